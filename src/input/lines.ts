@@ -1,0 +1,27 @@
+import type { Content, Edit, LineRange } from './subject.ts';
+
+/** Splits as git numbers lines: at LF alone. The CR of a CRLF is dropped. */
+export function splitLines(text: string): string[] {
+  const lines = text.split(/\r?\n/);
+  if (lines.at(-1) === '') lines.pop();
+  return lines;
+}
+
+export const within = (range: LineRange, line: number): boolean => range.start <= line && line <= range.end;
+
+export const overlaps = (a: LineRange, b: LineRange): boolean => a.start <= b.end && b.start <= a.end;
+
+export const isKnown = (content: Content, line: number): boolean =>
+  content.known?.some((range) => within(range, line)) ?? true;
+
+/** Empty, with `end` before `start`, when the edit only removes. */
+export const addedRange = (edit: Edit): LineRange => ({
+  start: edit.afterStart,
+  end: edit.afterStart + edit.afterCount - 1,
+});
+
+/** Empty, with `end` before `start`, when the edit only adds. */
+export const removedRange = (edit: Edit): LineRange => ({
+  start: edit.beforeStart,
+  end: edit.beforeStart + edit.beforeCount - 1,
+});

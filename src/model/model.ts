@@ -1,0 +1,42 @@
+import type * as z from 'zod';
+import type { Usage } from '../report.ts';
+
+export interface Question<Answer> {
+  /** Names the response schema and the traced run. */
+  name: string;
+  /** Byte-identical from call to call, so that providers can cache it. */
+  system: string;
+  user: string;
+  /** Sent as a strict JSON schema: every field required, nothing else allowed. */
+  wire: z.ZodType;
+  /** Validates the reply. It may forgive more than `wire` asks for. */
+  answer: z.ZodType<Answer>;
+}
+
+/** One review's access to the model: it masks what it sends, and keeps the review's budget and usage. */
+export interface Model {
+  /** Rejects with a `ModelError`, or with the signal's reason when the review is cancelled. */
+  ask<Answer>(question: Question<Answer>): Promise<Answer>;
+  usage(): Usage;
+}
+
+export type ModelFailure =
+  /** The prompt or the answer did not fit. A smaller question may. */
+  | 'too_large'
+  /** The review's token budget is spent. */
+  | 'budget'
+  /** No call can succeed: a bad key, no credit, an unknown model, a server that is down. */
+  | 'unavailable'
+  /** This question failed: a refusal, a time-out, an answer that is not valid. */
+  | 'failed';
+
+export class ModelError extends Error {
+  override name = 'ModelError';
+
+  constructor(
+    readonly failure: ModelFailure,
+    message: string,
+  ) {
+    super(message);
+  }
+}

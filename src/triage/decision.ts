@@ -1,0 +1,10 @@
+import type { Edit } from '../input/subject.ts';
+
+export type Decision =
+  | { kind: 'inert'; why: string }
+  /** No one can read it. `why` says how to exclude it. */
+  | { kind: 'unreadable'; why: string }
+  /** The model reads these edits. The others are proved inert. None is left for a mere rename or mode change. */
+  | { kind: 'read'; edits: Edit[]; why?: string }
+  /** The model reads this text in place of the file's lines. `why` says so in the file's status. */
+  | { kind: 'summary'; summary: string; why: string };
