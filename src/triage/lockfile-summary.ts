@@ -1,0 +1,57 @@
+import type { SourceFile } from '../input/subject.ts';
+import { labelOf, type LockChanges } from '../lockfiles/changes.ts';
+import type { Entry } from '../lockfiles/read.ts';
+import type { Decision } from './decision.ts';
+import { clip, listed, unreadable } from './wording.ts';
+
+/** What needs a look is never cut: past this size, the file counts as unread. */
+const MAX_NOTABLE_CHARACTERS = 16_000;
+
+export function summarizeLockfile(file: SourceFile, changes: LockChanges): Decision {
+  const why = 'lockfile: the model read a summary of its packages, sources and hashes';
+  if (!file.after) return { kind: 'summary', why, summary: 'The lockfile is deleted, so its versions are not pinned.' };
+  const notable = [...new Set(notableLines(changes))].join('\n');
+  if (notable.length > MAX_NOTABLE_CHARACTERS)
+    return unreadable('a lockfile with too many unusual entries to summarise');
+  const moved = file.oldPath ? `The file was ${file.oldPath}.` : '';
+  const summary = [moved, ...versionLines(changes), notable].filter(Boolean).join('\n');
+  return { kind: 'summary', why, summary: summary || 'No package, version, source or hash changes.' };
+}
+
+function versionLines({ before, after, added, removed }: LockChanges): string[] {
+  const [oldNames, newNames] = [before, after].map((entries) => new Set(entries.map(({ name }) => name)));
+  const replaced = new Map(removed.map(({ name, version }) => [name, version]));
+  const update = (entry: Entry) => {
+    const from = entry.name && replaced.get(entry.name);
+    return from ? `${entry.name} ${from} → ${entry.version}` : labelOf(entry);
+  };
+  return [
+    listed('New packages', added.filter(({ name }) => !oldNames?.has(name)).map(labelOf), 150),
+    listed('New versions', added.filter(({ name }) => oldNames?.has(name)).map(update), 40),
+    listed('Removed', removed.filter(({ name }) => !newNames?.has(name)).map(labelOf), 15),
+  ];
+}
+
+function notableLines({ format, relocated, rehashed, remarks }: LockChanges): string[] {
+  const byRoute = new Map<string, string[]>();
+  for (const { entry, to, from } of relocated) {
+    // Every Composer package has a repository of its own.
+    const place = format.ecosystem === 'Packagist' && !from.length ? to.host : to.place;
+    const route = `Line ${to.line}: from ${place}${from.length ? `, no longer ${from.join(' or ')}` : ''}`;
+    const key = route.slice(route.indexOf(':'));
+    const group = byRoute.get(key) ?? [route];
+    group.push(labelOf(entry));
+    byRoute.set(key, group);
+  }
+  const removals = remarks.filter(({ line }) => !line).map(({ text }) => text.slice(2));
+  return [
+    ...[...byRoute.values()].map(([route = '', ...labels]) => listed(route, labels, 10)),
+    listed(
+      'Another hash at the same version',
+      rehashed.map(({ entry }) => labelOf(entry)),
+      10,
+    ),
+    ...remarks.filter(({ line }) => line).map(({ text, line }) => `Line ${line}: ${clip(text, 400)}`),
+    listed('Other values removed', removals, 10),
+  ].filter(Boolean);
+}
