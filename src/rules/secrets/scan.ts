@@ -1,0 +1,16 @@
+import { findAssignments } from './assignments.ts';
+import { findConnectionStrings } from './connection-strings.ts';
+import { isConfigFile } from './credential-files.ts';
+import { findPrivateKeys } from './private-keys.ts';
+import type { Secret } from './secret.ts';
+import { findTokens } from './tokens.ts';
+
+/** Every secret in a text, in order. Spans may overlap. */
+export function findSecrets(text: string, path = ''): Secret[] {
+  const formats = [...findPrivateKeys(text), ...findTokens(text)];
+  const guesses = [...findConnectionStrings(text), ...findAssignments(text, isConfigFile(path))];
+  // A format that fails its own check is not reported for the name that it was given.
+  const settled = new Set(formats.filter(({ failedCheck }) => failedCheck).map(({ start }) => start));
+  for (const guess of guesses) if (settled.has(guess.start)) guess.sure = false;
+  return [...formats, ...guesses].sort((a, b) => a.start - b.start);
+}
