@@ -1,0 +1,97 @@
+import type { Lead, RuleFinding, RuleResult } from '../rule.ts';
+import { ancestors, child, descendants, variable, type Entry } from './outline.ts';
+
+/** These run with the repository's secrets and a token that can write, whoever set them off. */
+const PRIVILEGED = /\b(?:pull_request_target|workflow_run|issue_comment)\b/;
+const FORK_REF =
+  /pull_request\.(?:head\.(?:sha|ref)|merge_commit_sha)|github\.head_ref|\bpull\/.{1,100}\/(?:head|merge)|workflow_run\.(?:head_(?:sha|branch|commit\.id)|pull_requests)|outputs\.(?:head|pr)[_-](?:sha|ref)/;
+const SWITCHES = /\bgit (?:checkout|switch|merge|pull|reset|worktree)\b/;
+/** Keeps forks out, or waits for a maintainer. Whether it does so soundly is for the model to judge. */
+const GUARD =
+  /(?:full_name|owner\.login|repo\.id|actor|user\.login) *==|== *github\.event\.[\w.]*full_name|![\w.]*\.fork|\.fork *(?:== *false|!= *true)|author_association|\.labels?\.|workflow_run\.event *(?:== *'push'|!= *'pull_request')|event_name *(?:!= *'pull_request_target'|== *'(?:push|pull_request)')|outputs\.[\w-]*(?:permi|allow|authori)/;
+const ONLY_READS = /^(?:[|>][+-]?$|$|#|(?:echo|git|gh|cat|ls|grep|diff|wc|jq|test)\b(?!.*(?:&&|;|\| *(?:ba)?sh\b)))/;
+const BUILDS = /^\.\/|build|gradle|maven|cypress|goreleaser|pre-commit|install|chromatic|changesets/;
+
+/** A fork's code, checked out and run in a job that holds secrets. */
+export function findForkCheckouts(entries: Entry[], isAdded: (line: number) => boolean, isWhole: boolean): RuleResult {
+  const triggers = entries.filter((entry) => isTrigger(entry) && PRIVILEGED.test(`${entry.key} ${entry.value}`));
+  const [trigger] = triggers;
+  if (!trigger && (isWhole || entries.some(({ key }) => key === 'on'))) return { findings: [] };
+  const event = trigger && PRIVILEGED.exec(`${trigger.key} ${trigger.value}`)?.[0];
+
+  const findings = new Map<number, RuleFinding>();
+  const leads: Lead[] = [];
+  for (const entry of entries) {
+    const checkout = checkoutLine(entry, entries);
+    if (!checkout) continue;
+    const step = ancestors(entry).find(({ key }) => key === '-');
+    const later = step?.parent?.children.filter(({ line }) => line >= step.line).flatMap(descendants) ?? [];
+    const runners = later.filter(runsCode);
+    // The change may add the checkout, the trigger, or the first step that runs what was only read before.
+    const line =
+      [checkout, ...triggers.map((cause) => cause.line)].find((cause) => isAdded(cause)) ??
+      (runners.every((runner) => isAdded(runner.line)) && runners[0]?.line);
+    if (!line) continue;
+    const isFiltered = event === 'workflow_run' && child(trigger, 'branches');
+    if (event && !isFiltered && !isGuarded(entry) && (runners.length > 0 || !isWhole))
+      findings.set(line, describe(event, line));
+    else
+      leads.push({
+        line,
+        note: `checks out a fork's code: serious if it is then run under ${event ?? 'a privileged trigger'} with no sound guard`,
+      });
+  }
+  return { findings: [...findings.values()], leads };
+}
+
+function isTrigger({ key, parent, indent }: Entry): boolean {
+  return key === 'on' || (parent ? parent.key === 'on' : indent <= 4 && key !== 'name' && key !== 'if' && key !== '');
+}
+
+function checkoutLine(entry: Entry, entries: Entry[]): number | undefined {
+  const namesFork = (text: string) =>
+    FORK_REF.test(text) ||
+    [...text.matchAll(/(?:env\.|\$\{?)(\w+)/g)].some(([, name = '']) =>
+      FORK_REF.test(variable(entries, entry, name)?.value ?? ''),
+    );
+  if (entry.key === 'ref') {
+    const action = child(entry.parent?.parent, 'uses')?.value ?? 'checkout';
+    return entry.parent?.key !== 'env' && action.includes('checkout') && namesFork(entry.value)
+      ? entry.line
+      : undefined;
+  }
+  if (entry.key !== 'run') return undefined;
+  const switches = SWITCHES.test(entry.value);
+  const offset = entry.value
+    .split('\n')
+    .findIndex(
+      (text) =>
+        /\bgh pr checkout\b/.test(text) || (switches && /\bgit (?!diff|log|show)/.test(text) && namesFork(text)),
+    );
+  return offset < 0 ? undefined : entry.line + offset;
+}
+
+const runsCode = ({ key, value }: Entry) =>
+  key === 'run' ? !value.split('\n').every((text) => ONLY_READS.test(text)) : key === 'uses' && BUILDS.test(value);
+
+const isGuarded = (entry: Entry): boolean =>
+  ancestors(entry).some((scope) => {
+    const needs = child(scope, 'needs')?.value ?? '';
+    const waitsForGuard = scope.parent?.children.some((job) => needs.includes(job.key) && hasGuard(job));
+    return hasGuard(scope) || (needs !== '' && waitsForGuard);
+  });
+
+const hasGuard = (scope: Entry) =>
+  child(scope, 'environment') !== undefined || GUARD.test(child(scope, 'if')?.value ?? '');
+
+const describe = (event: string, line: number): RuleFinding => ({
+  rule: 'workflow/fork-checkout',
+  line,
+  severity: 'critical',
+  category: 'injection',
+  title: "A fork's code runs with this repository's secrets",
+  description: `Under ${event} the job has the repository's secrets and token, and it checks out and runs the code of the pull request. Anyone who opens one can change a build script and take both.`,
+  suggestion:
+    "Run the fork's code under `pull_request`, and pass only its results, as an artifact, to the privileged job.",
+  cwe: 'CWE-829',
+});
