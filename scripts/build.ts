@@ -1,25 +1,20 @@
-import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
-import { build } from 'rolldown';
+import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { LANGUAGES } from '../src/syntax/languages.ts';
 import { RUNTIME, wasmPath } from '../src/syntax/wasm.ts';
-
-const READ_BUNDLED_WASM = `
-  import { readFile } from 'node:fs/promises';
-  export const readWasm = (name) => readFile(new URL('../wasm/' + name + '.wasm', import.meta.url));
-`;
+import { bundleProgram, bundleRuntime } from './bundle.ts';
+import { notices } from './notices.ts';
 
 rmSync('dist', { recursive: true, force: true });
-await build({
-  input: { index: 'src/index.ts', cli: 'src/cli.ts' },
-  platform: 'node',
-  resolve: { mainFields: ['module', 'main'] },
-  plugins: [
-    { name: 'wasm', load: { filter: { id: /src[\\/]syntax[\\/]wasm\.ts$/ }, handler: () => READ_BUNDLED_WASM } },
-  ],
-  output: { dir: 'dist', format: 'esm', minify: true, keepNames: true, chunkFileNames: 'chunks/[name]-[hash].js' },
-});
+const sources = await bundleProgram();
+await bundleRuntime('loader', 'dist/loader.js');
 
-mkdirSync('dist/wasm');
-for (const name of [RUNTIME, ...LANGUAGES.map(({ grammar }) => grammar)]) {
-  copyFileSync(wasmPath(name), `dist/wasm/${name}.wasm`);
+// CommonJS, because Node starts it sooner than an ES module.
+writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
+for (const entry of ['index', 'cli']) {
+  writeFileSync(`dist/${entry}.js`, `#!/usr/bin/env node\nrequire('./loader.js').run('${entry}');\n`, { mode: 0o755 });
 }
+
+const grammars = LANGUAGES.map(({ grammar }) => grammar);
+mkdirSync('dist/wasm');
+for (const name of [RUNTIME, ...grammars]) copyFileSync(wasmPath(name), `dist/wasm/${name}.wasm`);
+writeFileSync('dist/NOTICES.txt', notices([...sources, ...grammars.map(wasmPath)], grammars));

@@ -1,0 +1,30 @@
+# Serves MCP over stdio: docker compose run --rm -T coldread
+services:
+  coldread:
+    build: .
+    stdin_open: true
+    init: true
+    read_only: true
+    cap_drop: [ALL]
+    security_opt: [no-new-privileges:true]
+    tmpfs: [/tmp]
+    volumes:
+      - ${COLDREAD_PROJECT:-.}:/project:ro
+      - state:/state
+    # Each is passed on only if it is set.
+    environment:
+      - ANTHROPIC_API_KEY
+      - ANTHROPIC_BASE_URL
+      - OPENAI_API_KEY
+      - OPENAI_BASE_URL
+      - COLDREAD_API_KEY
+      - COLDREAD_BASE_URL
+      - COLDREAD_MODEL
+      - COLDREAD_PROVIDER
+      - COLDREAD_TIMEOUT_SECONDS
+      - COLDREAD_WAIT_SECONDS
+      - GITHUB_API_URL
+      - GITHUB_TOKEN
+
+volumes:
+  state:
