@@ -13,7 +13,7 @@ const onMac = process.platform === 'darwin';
 const exec = (program: string, ...args: string[]) =>
   execFileSync(program, args, { stdio: ['ignore', 'ignore', 'pipe'] });
 
-if (process.config.variables.node_shared) {
+if (Reflect.get(process.config.variables, 'node_shared')) {
   throw new Error(
     'This Node keeps its code in a shared library, so it cannot become one file. Use one from nodejs.org.',
   );
