@@ -1,8 +1,15 @@
-export interface ModelSettings {
-  provider: 'anthropic' | 'openai';
-  name: string;
-  baseUrl?: string;
+import { chooseModel, type ModelSettings } from './choose-model.ts';
+import { type Environment, Variables } from './variables.ts';
+
+export type { ModelSettings };
+
+export interface TracingSettings {
+  endpoint: string;
   apiKey?: string;
+  project: string;
+  workspaceId?: string;
+  /** Whether prompts, and answers and error text, are uploaded. */
+  show: { inputs: boolean; outputs: boolean };
 }
 
 export interface Settings {
@@ -14,7 +21,55 @@ export interface Settings {
   waitSeconds: number;
   /** The token budget of one review. */
   maxTokens: number;
+  /** How many model calls one review makes at a time. */
+  concurrency: number;
   /** Set only when the user has opted in to OSV look-ups. */
   osvUrl?: string;
   github: { apiUrl: string; token?: string };
+  /** Set only when the user has asked for LangSmith traces. */
+  tracing?: TracingSettings;
+}
+
+/** The first that is set decides, so `LANGSMITH_TRACING=false` overrules an older name left in a shell profile. */
+export const TRACING_SWITCHES = [
+  'LANGSMITH_TRACING',
+  'LANGSMITH_TRACING_V2',
+  'LANGCHAIN_TRACING_V2',
+  'LANGCHAIN_TRACING',
+];
+
+export const loadSettings = (env: Environment = process.env): Settings => settingsFrom(new Variables(env));
+
+export const settingsFrom = (variables: Variables): Settings => ({
+  home: variables.home,
+  model: chooseModel(variables),
+  timeoutSeconds: variables.seconds('COLDREAD_TIMEOUT_SECONDS') ?? 300,
+  waitSeconds: variables.seconds('COLDREAD_WAIT_SECONDS') ?? 50,
+  maxTokens: variables.count('COLDREAD_MAX_TOKENS') ?? 2_000_000,
+  concurrency: variables.count('COLDREAD_CONCURRENCY') ?? 8,
+  osvUrl: variables.flag('COLDREAD_OSV') ? (variables.url('COLDREAD_OSV_URL') ?? 'https://api.osv.dev') : undefined,
+  github: {
+    apiUrl: variables.url('COLDREAD_GITHUB_API_URL', 'GITHUB_API_URL') ?? 'https://api.github.com',
+    token: variables.text('COLDREAD_GITHUB_TOKEN', 'GITHUB_TOKEN', 'GH_TOKEN'),
+  },
+  tracing: tracingFrom(variables),
+});
+
+function tracingFrom(variables: Variables): TracingSettings | undefined {
+  if (!variables.flag(...TRACING_SWITCHES)) return undefined;
+  const names = (suffix: string) => [`LANGSMITH_${suffix}`, `LANGCHAIN_${suffix}`];
+  const endpoint = variables.url(...names('ENDPOINT'));
+  const apiKey = variables.key(...names('API_KEY'));
+  if (!endpoint && !apiKey) return undefined;
+  const content = variables.flag('COLDREAD_TRACE_CONTENT') ?? false;
+  return {
+    endpoint: endpoint ?? 'https://api.smith.langchain.com',
+    apiKey,
+    project: variables.text(...names('PROJECT')) ?? 'coldread',
+    workspaceId: variables.key(...names('WORKSPACE_ID')),
+    show: {
+      inputs: content && !variables.flag(...names('HIDE_INPUTS')),
+      outputs: content && !variables.flag(...names('HIDE_OUTPUTS')),
+    },
+  };
 }

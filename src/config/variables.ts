@@ -1,0 +1,110 @@
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, join, resolve } from 'node:path';
+import { parse } from 'dotenv';
+import { hasCode, messageOf, UserError } from '../errors.ts';
+
+export type Environment = Record<string, string | undefined>;
+
+/** Empty, or a `${NAME}` that an MCP client passed on because it had no value to put there. */
+const UNSET = /^(\$\{[^}]*\})?$/;
+/** Shorter than the 24.8 days at which Node's timers overflow and fire at once. */
+const MAX_SECONDS = 1_000_000;
+
+/** Named values from the environment, then from the user's config file. Errors never quote a key or a URL. */
+export class Variables {
+  readonly home: string;
+  readonly file: string;
+  /** Every variable that was asked for and is set. */
+  readonly used = new Map<string, { value: string; source: string }>();
+  readonly #sources: [string, Environment][];
+
+  constructor(env: Environment) {
+    this.#sources = [['the environment', env]];
+    this.home = resolve(this.text('COLDREAD_HOME')?.replace(/^~(?=$|[\\/])/, homedir) ?? defaultHome(env));
+    this.file = join(this.home, 'config.env');
+    this.#sources.push([this.file, readConfig(this.file)]);
+  }
+
+  text(...names: string[]): string | undefined {
+    return this.#first(names)?.value;
+  }
+
+  key(...names: string[]): string | undefined {
+    return this.#read(names, 'only the key itself, with no spaces', (value) =>
+      /^[!-~]+$/.test(value) ? value : undefined,
+    );
+  }
+
+  url(...names: string[]): string | undefined {
+    return this.#read(
+      names,
+      'a URL that starts with http:// or https:// and holds no user name or password',
+      (value) =>
+        /^https?:\/\/[^/@]+(\/|$)/i.test(value) && URL.canParse(value) ? value.replace(/\/+$/, '') : undefined,
+    );
+  }
+
+  seconds(name: string): number | undefined {
+    return this.#read([name], `a number of seconds above 0 and at most ${MAX_SECONDS}`, (value) =>
+      Number(value) > 0 && Number(value) <= MAX_SECONDS ? Number(value) : undefined,
+    );
+  }
+
+  count(name: string): number | undefined {
+    return this.#read([name], 'a whole number above 0, in digits alone', (value) =>
+      /^[1-9]\d{0,14}$/.test(value) ? Number(value) : undefined,
+    );
+  }
+
+  flag(...names: string[]): boolean | undefined {
+    return this.#read(names, 'true or false', (value) =>
+      /^(true|false|1|0|yes|no|on|off)$/i.test(value) ? /^(true|1|yes|on)$/i.test(value) : undefined,
+    );
+  }
+
+  choice<Choice extends string>(name: string, choices: readonly Choice[]): Choice | undefined {
+    return this.#read([name], choices.join(' or '), (value) => choices.find((one) => one === value.toLowerCase()));
+  }
+
+  #read<Value>(names: string[], wanted: string, convert: (value: string) => Value | undefined): Value | undefined {
+    const found = this.#first(names);
+    if (!found) return undefined;
+    const value = convert(found.value);
+    if (value === undefined) throw new UserError(`${found.name} in ${found.source} is not valid. Set it to ${wanted}.`);
+    return value;
+  }
+
+  #first(names: string[]) {
+    for (const name of names) {
+      for (const [source, values] of this.#sources) {
+        const value = values[name]?.trim() ?? '';
+        if (UNSET.test(value)) continue;
+        this.used.set(name, { value, source });
+        return { name, value, source };
+      }
+    }
+    return undefined;
+  }
+}
+
+function defaultHome({ XDG_CONFIG_HOME, LOCALAPPDATA }: Environment): string {
+  const chosen = process.platform === 'win32' ? LOCALAPPDATA : XDG_CONFIG_HOME;
+  // A relative folder would lie inside the reviewed project.
+  if (chosen && isAbsolute(chosen)) return join(chosen, 'coldread');
+  return join(homedir(), process.platform === 'win32' ? 'AppData/Local' : '.config', 'coldread');
+}
+
+function readConfig(file: string): Environment {
+  let text: string;
+  try {
+    text = readFileSync(file, 'utf8');
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return {};
+    throw new UserError(`Cannot read ${file}: ${messageOf(error)}. Make it a readable file, or remove it.`);
+  }
+  if (text.includes('\0')) throw new UserError(`${file} is not UTF-8 text. Save it as UTF-8, not as UTF-16.`);
+  const stray = text.split(/\r\n?|\n/).findIndex((line) => !/^\s*(#|$|(export\s+)?\w+\s*=)/.test(line));
+  if (stray >= 0) throw new UserError(`Line ${stray + 1} of ${file} is not a setting. Write it as NAME=value.`);
+  return parse(text);
+}

@@ -1,0 +1,2 @@
+/** An estimate that needs no vocabulary, and holds for Japanese and Chinese too. */
+export { estimateTokenCount as countTokens } from 'tokenx';

@@ -1,0 +1,48 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { RunnableConfig } from '@langchain/core/runnables';
+import { type ModelSettings, type Settings, TRACING_SWITCHES } from '../config/settings.ts';
+import type { Outcome } from './call.ts';
+import type { Prompt } from './provider.ts';
+import type { Trace } from './trace.ts';
+
+const current = new AsyncLocalStorage<Trace>();
+const uploads = new Set<Promise<void>>();
+
+/** Runs a graph, and uploads its stages and model calls afterwards if the user asked for that. */
+export async function traced<T>(
+  { tracing }: Settings,
+  mask: (text: string) => string,
+  run: (config: RunnableConfig) => Promise<T>,
+): Promise<T> {
+  silenceLangChain();
+  if (!tracing) return run({});
+  const { Trace } = await import('./trace.ts');
+  const trace = new Trace(tracing, mask);
+  let error: unknown;
+  try {
+    return await current.run(trace, () => run({ callbacks: [trace.stageCallbacks()] }));
+  } catch (thrown) {
+    throw (error = thrown);
+  } finally {
+    const upload = trace.upload(error).finally(() => uploads.delete(upload));
+    uploads.add(upload);
+  }
+}
+
+export const traceCall = (model: ModelSettings, prompt: Prompt, call: () => Promise<Outcome>): Promise<Outcome> =>
+  current.getStore()?.modelCall(model, prompt, call) ?? call();
+
+/** Waits for uploads, each of which ends within seconds and never rejects. */
+export async function flushTraces(): Promise<void> {
+  await Promise.all(uploads);
+}
+
+/**
+ * Left alone, LangChain uploads or prints the graph's whole state, unmasked, and it has no option against that.
+ * It obeys only the exact word "true". Our settings read "on" the same way, so they do not change.
+ */
+function silenceLangChain(): void {
+  for (const name of [...TRACING_SWITCHES, 'LANGCHAIN_VERBOSE']) {
+    if (process.env[name] === 'true') process.env[name] = 'on';
+  }
+}
