@@ -30,21 +30,21 @@ export function readAnswer<Answer>(text: string, schema: z.ZodType<Answer>): { a
   return { problem: issues.map(({ path, message }) => `${path.join('.') || 'answer'}: ${message}`).join('; ') };
 }
 
-/** Two objects in one reply are no answer: the wrong one might be an empty example, which would read as a pass. */
 function embeddedJson(text: string): unknown {
-  const thought = /<\/(think|thinking|thought|reasoning)>/.exec(text);
-  // A draft inside a block that never ends is not the answer.
-  if (!thought && /^\s*<(think|thinking|thought|reasoning)>/.test(text)) return undefined;
-  const rest = text.slice(thought ? thought.index + thought[0].length : 0);
-  // The opening tag may be part of the chat template, and a finding may quote the closing one.
-  const quotesTag = thought && rest.trimStart().search(/^(```|\{)/) < 0 && !text.trimStart().startsWith('<');
-  return outermostObject(rest) ?? (quotesTag ? outermostObject(text) : undefined);
+  const whole = outermostObject(text);
+  const value = parseJson(whole);
+  // The opening tag may be in the chat template, so the closing one decides, unless a finding merely quotes it.
+  const end = /<\/(think|thinking|thought|reasoning)>/.exec(text);
+  if (end && !(value && whole.includes(end[0]))) return parseJson(outermostObject(text.slice(end.index)));
+  return /^\s*<(think|thinking|thought|reasoning)>/.test(text) ? undefined : value;
 }
 
-function outermostObject(text: string): unknown {
+/** Spans every object in the text, so that two are no answer: taking an empty example would read as a pass. */
+function outermostObject(text: string): string {
   const start = text.search(/\{\s*"/);
-  if (start < 0 || /\[\s*$/.test(text.slice(Math.max(0, start - 40), start))) return undefined;
+  if (start < 0) return '';
   const fenceEnd = text.indexOf('\n```', start);
   const alone = fenceEnd > 0 && !/\{\s*"/.test(text.slice(fenceEnd));
-  return parseJson(text.slice(start, text.lastIndexOf('}', alone ? fenceEnd : undefined) + 1));
+  const inList = text.slice(0, start).trimEnd().endsWith('[');
+  return inList ? '' : text.slice(start, text.lastIndexOf('}', alone ? fenceEnd : undefined) + 1);
 }

@@ -19,12 +19,16 @@ import type { Server } from './server.ts';
 import { countTokens } from './tokens.ts';
 import { isPlaceholder, wasTruncated } from './truncation.ts';
 
+/** One review's line to its model. */
 export interface Line {
   model: ModelSettings;
   server: Server;
   meter: Meter;
   timeoutSeconds: number;
   signal?: AbortSignal;
+  mask: (text: string) => string;
+  /** Throws once the review is cancelled, or has given up on the server. */
+  check: () => void;
 }
 
 export interface Outcome {
@@ -40,38 +44,43 @@ export async function call(line: Line, prompt: Prompt, dialect: Dialect): Promis
   const said = prompt.messages.map(({ content }) => content).join('\n');
   const user = { tokens: countTokens(said), characters: said.length };
   const estimate = user.tokens + countTokens(prompt.system + JSON.stringify(prompt.schema));
-  const settle = meter.reserve(estimate);
+  const settle = await meter.reserve(estimate);
+  // Without a reply, the server may still have done the work.
+  let spent = estimate;
+  try {
+    line.check();
+    meter.usage.calls += 1;
+    const http = await send(line, server.provider.body(model.name, prompt, dialect));
+    if ('failure' in http) return { text: '', fault: http };
 
-  const http = await send(line, server.provider.body(model.name, prompt, dialect));
-  // The reservation stands, since the server may have done the work.
-  if ('failure' in http) return { text: '', fault: http };
+    const body = parseJson(http.text);
+    const error = httpFault(http, body, model);
+    const reply = server.provider.read(body);
+    if (!reply) {
+      spent = 0;
+      return { text: '', fault: error ?? foreignFault(http) };
+    }
 
-  const body = parseJson(http.text);
-  const error = httpFault(http, body, model);
-  const reply = server.provider.read(body);
-  if (!reply) {
-    settle(0);
-    return { text: '', fault: error ?? foreignFault(http) };
+    const { text, tokens: reported, stopped } = reply;
+    const tokens = {
+      ...reported,
+      inputTokens: reported.inputTokens || estimate,
+      outputTokens: reported.outputTokens || countTokens(text),
+    };
+    spent = Math.max(tokens.inputTokens, isPlaceholder(reported) ? estimate : 0) + tokens.outputTokens;
+    const costUsd = await priceOf(model, tokens);
+    meter.record(tokens, costUsd);
+
+    // The vendors' own APIs refuse what does not fit.
+    const truncated = model.baseUrl && wasTruncated(reported, user);
+    const fault = truncated ? truncationFault(tokens.inputTokens, estimate) : stopped && stopFault(stopped);
+    return { text, tokens, costUsd, fault: error ?? fault };
+  } finally {
+    settle(spent);
   }
-
-  const { text, tokens: reported, stopped } = reply;
-  const tokens = {
-    ...reported,
-    inputTokens: reported.inputTokens || estimate,
-    outputTokens: reported.outputTokens || countTokens(text),
-  };
-  settle(Math.max(tokens.inputTokens, isPlaceholder(reported) ? estimate : 0) + tokens.outputTokens);
-  const costUsd = await priceOf(model, tokens);
-  meter.record(tokens, costUsd);
-
-  // The vendors' own APIs refuse what does not fit.
-  const truncated = model.baseUrl && wasTruncated(reported, user);
-  const fault = truncated ? truncationFault(tokens.inputTokens, estimate) : stopped && stopFault(stopped);
-  return { text, tokens, costUsd, fault: error ?? fault };
 }
 
 async function send({ model, server, timeoutSeconds, signal }: Line, body: object): Promise<HttpReply | Fault> {
-  signal?.throwIfAborted();
   const headers = {
     ...server.provider.headers,
     'user-agent': `coldread/${VERSION}`,

@@ -8,12 +8,6 @@ import { ModelError, type Question } from './model.ts';
 import type { Message, Prompt } from './provider.ts';
 import { traceCall } from './tracing.ts';
 
-export interface Conversation extends Line {
-  mask: (text: string) => string;
-  /** Throws once the review has given up on the server. */
-  check: () => void;
-}
-
 const RETRIES = 2;
 /** A server that says when to come back has earned more tries. */
 const INVITED_RETRIES = 5;
@@ -22,7 +16,7 @@ const LONGEST_WAIT_SECONDS = 60;
 const ECHOED_CHARACTERS = 8000;
 
 /** Asks one question, and once more if the answer is not valid. */
-export async function converse<Answer>(line: Conversation, question: Question<Answer>): Promise<Answer> {
+export async function converse<Answer>(line: Line, question: Question<Answer>): Promise<Answer> {
   const { mask, server } = line;
   const asked: Message = { role: 'user', content: mask(question.user) };
   const prompt = {
@@ -57,13 +51,12 @@ export async function converse<Answer>(line: Conversation, question: Question<An
 }
 
 /** Gets one whole reply, adapting the request to the server and waiting out passing faults. */
-async function exchange(line: Conversation, plain: Prompt, spellOutSchema: boolean): Promise<string> {
+async function exchange(line: Line, plain: Prompt, spellOutSchema: boolean): Promise<string> {
   const { server, signal } = line;
   const spelledOut = `${plain.system}\n\nAnswer with one JSON object of this schema:\n${JSON.stringify(plain.schema)}`;
   const known = server.dialect;
   let dialect = known;
   for (let retries = 0; ;) {
-    line.check();
     const prompt = spellOutSchema || dialect.format !== 'json_schema' ? { ...plain, system: spelledOut } : plain;
     const { text, fault } = await traceCall(line.model, prompt, () => call(line, prompt, dialect));
     if (!fault) {
@@ -90,7 +83,7 @@ async function exchange(line: Conversation, plain: Prompt, spellOutSchema: boole
 }
 
 /** Servers echo keys and prompts in their errors, and a proxy's may be a whole page. */
-function errorOf({ model, mask }: Conversation, { failure, cause, detail = '', next }: Fault): ModelError {
+function errorOf({ model, mask }: Line, { failure, cause, detail = '', next }: Fault): ModelError {
   const keyless = model.apiKey ? detail.replaceAll(model.apiKey, '[key]') : detail;
   const words = stripVTControlCharacters(mask(keyless.slice(0, 4000)))
     .replace(/[\s\p{C}]+/gu, ' ')

@@ -8,22 +8,31 @@ const TYPICAL_ANSWER = 500;
 /** One review's usage and token budget. */
 export class Meter {
   readonly usage: Usage = { calls: 0, inputTokens: 0, outputTokens: 0, costUsd: null };
-  #committed = 0;
+  #spent = 0;
+  #reserved = 0;
+  readonly #waiting: (() => void)[] = [];
 
   constructor(private readonly budget: number) {}
 
-  /** Counts a call before it is made, so that parallel calls cannot share what is left. Returns how to settle it. */
-  reserve(inputTokens: number): (spent: number) => void {
-    if (this.#committed + inputTokens > this.budget) {
-      throw new ModelError(
-        'budget',
-        `The token budget of ${this.budget} is spent. Review again to go on from here, or raise --max-tokens or COLDREAD_MAX_TOKENS.`,
-      );
+  /** Sets a call's tokens aside before it is made, so that parallel calls cannot share them. Returns how to settle. */
+  async reserve(inputTokens: number): Promise<(spent: number) => void> {
+    while (this.#spent + this.#reserved + inputTokens > this.budget) {
+      if (this.#spent + inputTokens > this.budget) {
+        throw new ModelError(
+          'budget',
+          `The token budget of ${this.budget} does not cover the rest. Finished work is kept. Raise --max-tokens or COLDREAD_MAX_TOKENS.`,
+        );
+      }
+      // Calls in flight may need less than they reserved.
+      await new Promise<void>((resolve) => this.#waiting.push(resolve));
     }
     const reserved = inputTokens + TYPICAL_ANSWER;
-    this.#committed += reserved;
-    this.usage.calls += 1;
-    return (spent) => void (this.#committed += spent - reserved);
+    this.#reserved += reserved;
+    return (spent) => {
+      this.#reserved -= reserved;
+      this.#spent += spent;
+      for (const wake of this.#waiting.splice(0)) wake();
+    };
   }
 
   record({ inputTokens, outputTokens }: Tokens, costUsd: number | null): void {

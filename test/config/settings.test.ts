@@ -1,0 +1,130 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync, symlinkSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { loadSettings } from '../../src/config/settings.ts';
+import { UserError } from '../../src/errors.ts';
+import { serverFor } from '../../src/model/server.ts';
+import { cleanEnv, scratch, writeFiles } from '../support/workspace.ts';
+
+const load = (env = {}, config?) =>
+  loadSettings({ COLDREAD_HOME: writeFiles(scratch(), config ? { 'config.env': config } : {}), ...env });
+
+const BOTH = { ANTHROPIC_API_KEY: 'a', OPENAI_API_KEY: 'o' };
+const LOCAL = 'http://localhost:1/v1';
+
+describe('the model', () => {
+  test.each([
+    [{ ANTHROPIC_API_KEY: 'a' }, ['anthropic', 'claude-haiku-5-5', undefined, 'a']],
+    [{ OPENAI_API_KEY: ' o\r\n' }, ['openai', 'gpt-6-luna', undefined, 'o']],
+    [{ ...BOTH, OPENAI_BASE_URL: LOCAL }, ['anthropic', 'claude-haiku-5-5', undefined, 'a']],
+    [{ ...BOTH, COLDREAD_MODEL: 'gpt-9' }, ['openai', 'gpt-9', undefined, 'o']],
+    [{ ...BOTH, COLDREAD_PROVIDER: 'OpenAI', OPENAI_BASE_URL: LOCAL }, ['openai', 'gpt-6-luna', LOCAL, 'o']],
+    [{ ...BOTH, COLDREAD_BASE_URL: LOCAL, COLDREAD_MODEL: 'm' }, ['openai', 'm', LOCAL, undefined]],
+    [
+      { ...BOTH, COLDREAD_BASE_URL: LOCAL, COLDREAD_PROVIDER: 'anthropic' },
+      ['anthropic', 'claude-haiku-5-5', LOCAL, undefined],
+    ],
+    [{ ...BOTH, COLDREAD_API_KEY: 'sk-proj-c' }, ['openai', 'gpt-6-luna', undefined, 'sk-proj-c']],
+    [{ OPENAI_API_KEY: 'o', OPENAI_BASE_URL: LOCAL, COLDREAD_MODEL: 'claude-x' }, ['openai', 'claude-x', LOCAL, 'o']],
+  ])('%o', (env, expected) => {
+    const { provider, name, baseUrl, apiKey } = load(env).model;
+    expect([provider, name, baseUrl, apiKey]).toEqual(expected);
+  });
+
+  test.each([
+    {},
+    { COLDREAD_MODEL: 'claude-x', ANTHROPIC_API_KEY: '' },
+    { COLDREAD_MODEL: 'claude-x', OPENAI_API_KEY: 'o' },
+    { ANTHROPIC_API_KEY: '${env:ANTHROPIC_API_KEY}' },
+  ])('is absent with %o', (env) => expect(load(env).model).toBeUndefined());
+
+  test.each([
+    ['openai', undefined, 'https://api.openai.com/v1/chat/completions'],
+    ['openai', 'http://h:1', 'http://h:1/v1/chat/completions'],
+    ['openai', 'http://h/openai/v1/?v=1', 'http://h/openai/v1/chat/completions?v=1'],
+    ['openai', 'http://h/v1/chat/completions', 'http://h/v1/chat/completions'],
+    ['anthropic', undefined, 'https://api.anthropic.com/v1/messages'],
+    ['anthropic', 'http://h/a/v1', 'http://h/a/v1/messages'],
+  ])('%s at %s is asked at %s', async (provider, baseUrl, url) => {
+    expect((await serverFor({ provider, name: 'm', baseUrl })).url.href).toBe(url);
+  });
+});
+
+test('defaults reach no other service', () => {
+  expect(load({ COLDREAD_OSV_URL: LOCAL, LANGSMITH_API_KEY: 'l' })).toEqual({
+    home: expect.any(String),
+    timeoutSeconds: 300,
+    waitSeconds: 50,
+    maxTokens: 2_000_000,
+    concurrency: 8,
+    github: { apiUrl: 'https://api.github.com' },
+  });
+});
+
+test('OSV and GitHub', () => {
+  expect(load({ COLDREAD_OSV: 'true', GH_TOKEN: 'g', GITHUB_API_URL: `${LOCAL}/` })).toMatchObject({
+    osvUrl: 'https://api.osv.dev',
+    github: { apiUrl: LOCAL, token: 'g' },
+  });
+  expect(load({ GITHUB_TOKEN: 'g' }, 'COLDREAD_GITHUB_TOKEN=c').github.token).toBe('c');
+});
+
+test('the environment wins over the config file, as an editor on Windows saves it', () => {
+  const config = '\uFEFFOPENAI_API_KEY="o"\r\n# note\r\n\r\nexport COLDREAD_MAX_TOKENS = 5\r\nCOLDREAD_WAIT_SECONDS=1';
+  expect(load({ COLDREAD_WAIT_SECONDS: '2' }, config)).toMatchObject({
+    model: { apiKey: 'o' },
+    maxTokens: 5,
+    waitSeconds: 2,
+  });
+});
+
+test('the example is a valid config file, with the real defaults', () => {
+  const example = readFileSync('.env.example', 'utf8');
+  const limits = example.match(/COLDREAD_\w+=\d+/g).join('\n');
+  expect({ ...load({}, `${example}\n${limits}`), home: '' }).toEqual({ ...load(), home: '' });
+});
+
+test('the home folder is never inside the project by accident', () => {
+  expect(loadSettings({ COLDREAD_HOME: '~/state' }).home).toBe(join(homedir(), 'state'));
+  expect(loadSettings({ XDG_CONFIG_HOME: 'here', LOCALAPPDATA: 'here' }).home.startsWith(homedir())).toBe(true);
+});
+
+test.each([
+  [{ COLDREAD_TIMEOUT_SECONDS: '0' }, /COLDREAD_TIMEOUT_SECONDS in the environment/],
+  [{ COLDREAD_WAIT_SECONDS: '9999999999' }, /at most/],
+  [{ COLDREAD_MAX_TOKENS: '10k' }, /whole number/],
+  [{ COLDREAD_OSV: 'maybe' }, /true or false/],
+  [{ COLDREAD_PROVIDER: 'ollama' }, /anthropic or openai/],
+  [{ COLDREAD_BASE_URL: 'localhost:11434' }, /http:\/\//],
+  [{ COLDREAD_BASE_URL: 'http://me:private@localhost' }, /password/],
+  [{ COLDREAD_BASE_URL: LOCAL }, /COLDREAD_MODEL/],
+  [{ COLDREAD_API_KEY: 'private' }, /whose key/],
+  [{ OPENAI_API_KEY: 'Bearer private' }, /OPENAI_API_KEY/],
+  [{}, /COLDREAD_MAX_TOKENS in .*config.env/, 'COLDREAD_MAX_TOKENS=-1'],
+  [{}, /Line 2 of/, '# key\nprivate-key'],
+  [{}, /UTF-8/, Buffer.from('\uFEFFA=1', 'utf16le')],
+])('%o is refused with %s', (env, words, config = undefined) => {
+  expect(() => load(env, config)).toThrow(UserError);
+  expect(() => load(env, config)).toThrow(words);
+  expect(() => load(env, config)).not.toThrow(/private/);
+});
+
+test("`npm start` reads the checkout's .env if there is one, and no other", () => {
+  const checkout = writeFiles(scratch(), { 'scripts/load-env.mjs': readFileSync('scripts/load-env.js') });
+  symlinkSync(resolve('node_modules'), join(checkout, 'node_modules'), 'junction');
+  const run = () =>
+    execFileSync(
+      process.execPath,
+      ['--import', '../scripts/load-env.mjs', '-p', '[process.env.A, process.env.B] + ""'],
+      {
+        cwd: writeFiles(join(checkout, 'project'), { '.env': 'A=project' }),
+        env: { ...cleanEnv(), B: 'shell' },
+        encoding: 'utf8',
+      },
+    );
+  expect(run().trim()).toBe(',shell');
+  writeFiles(checkout, { '.env': 'A=checkout\nB=checkout' });
+  expect(run().trim()).toBe('checkout,shell');
+});

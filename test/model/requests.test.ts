@@ -1,0 +1,182 @@
+import { describe, expect, test, vi } from 'vitest';
+import { priceOf } from '../../src/model/prices.ts';
+import { VENDORS } from '../../src/config/vendors.ts';
+import { ANTHROPIC, completion, connect, inTurn, message, NONE, ONE, question, raw } from './support.ts';
+
+const SCHEMA = {
+  type: 'object',
+  properties: {
+    findings: {
+      type: 'array',
+      items: {
+        type: 'object',
+        properties: { line: { type: 'integer' }, title: { type: 'string' } },
+        required: ['line', 'title'],
+        additionalProperties: false,
+      },
+    },
+  },
+  required: ['findings'],
+  additionalProperties: false,
+};
+
+describe('what is sent', () => {
+  test('to an OpenAI-compatible server, with no key from elsewhere', async () => {
+    vi.stubEnv('OPENAI_API_KEY', 'ambient');
+    const { ask, requests } = await connect(() => ONE, { env: { COLDREAD_MODEL: 'm', OPENAI_API_KEY: 'ambient' } });
+    expect(await ask()).toEqual(ONE);
+    vi.unstubAllEnvs();
+    expect(requests[0].url).toBe('/v1/chat/completions');
+    expect(JSON.stringify(requests[0].headers)).not.toMatch(/authorization|ambient/);
+    expect(requests[0].body).toEqual({
+      model: 'm',
+      messages: [
+        { role: 'system', content: 'You review code.' },
+        { role: 'user', content: 'Review this.' },
+      ],
+      max_tokens: 16000,
+      response_format: { type: 'json_schema', json_schema: { name: 'find', strict: true, schema: SCHEMA } },
+    });
+  });
+
+  test('to Anthropic', async () => {
+    const env = { ...ANTHROPIC, COLDREAD_MODEL: 'm', COLDREAD_API_KEY: 'mine' };
+    const { ask, requests } = await connect(() => ONE, { env });
+    expect(await ask()).toEqual(ONE);
+    expect(requests[0].url).toBe('/v1/messages');
+    expect(requests[0].headers).toMatchObject({ authorization: 'Bearer mine', 'anthropic-version': '2026-10-21' });
+    expect(requests[0].body).toEqual({
+      model: 'm',
+      max_tokens: 16000,
+      system: [{ type: 'text', text: 'You review code.', cache_control: { type: 'ephemeral' } }],
+      messages: [{ role: 'user', content: 'Review this.' }],
+      output_config: { format: { type: 'json_schema', schema: SCHEMA } },
+    });
+  });
+
+  test('passes the mask, repairs too', async () => {
+    const mask = (text) => text.replaceAll('hunter2', '***');
+    const { model, requests } = await connect(inTurn('I saw hunter2'), { mask });
+    await model.ask({ ...question('a hunter2'), system: 'b hunter2' });
+    expect(requests).toHaveLength(2);
+    expect(JSON.stringify(requests.map(({ body }) => body))).not.toContain('hunter2');
+  });
+});
+
+describe('reading an answer', () => {
+  const json = JSON.stringify(ONE, null, 2);
+  const tagged = { findings: [{ line: 1, title: 'Strips </think> and ``` twice' }] };
+
+  test.each([
+    ['a fence', `\`\`\`json\n${json}\n\`\`\``, ONE],
+    ['a fence among words with braces', `In f() { }:\r\n\`\`\`\r\n${json}\r\n\`\`\`\r\nSee {x}.`, ONE],
+    ['a think block with a draft', `<think>maybe {"findings": []}</think>\n${json}`, ONE],
+    ['a think block that the template opened', `maybe {"findings": []}</think>\n\`\`\`json\n${json}\n\`\`\``, ONE],
+    ['a finding that quotes the tags', `\`\`\`json\n${JSON.stringify(tagged)}\n\`\`\``, tagged],
+  ])('%s', async (_, text, expected) => {
+    const { ask, requests } = await connect(() => text);
+    expect(await ask()).toEqual(expected);
+    expect(requests).toHaveLength(1);
+  });
+
+  test.each([
+    ['prose', 'Looks good to me.'],
+    ['nothing', ''],
+    ['another shape', '{"findings": "none"}'],
+    ['a draft in an endless think block', '<think>perhaps {"findings": []}'],
+    ['a draft and then prose', 'perhaps {"findings": []}</think> I cannot tell.'],
+    ['an example before the answer', `\`\`\`json\n{"findings": []}\n\`\`\`\nBut really:\n\`\`\`json\n${json}\n\`\`\``],
+  ])('%s gets one repair, then fails', async (_, text) => {
+    const { failure, requests, model } = await connect(() => text);
+    expect(await failure()).toMatchObject({ failure: 'failed', message: expect.stringContaining('one repair') });
+    expect(requests).toHaveLength(2);
+    expect(model.usage().calls).toBe(2);
+  });
+
+  test('a model that needs the schema in its prompt gets it from then on', async () => {
+    const { ask, requests } = await connect(({ system }) => (system.includes('"findings"') ? ONE : 'Fine.'));
+    expect([await ask(), await ask()]).toEqual([ONE, ONE]);
+    expect(requests).toHaveLength(3);
+  });
+
+  test('thinking blocks are passed over', async () => {
+    const content = [
+      { type: 'thinking', thinking: '{"findings": []}' },
+      { type: 'text', text: json },
+    ];
+    expect(await (await connect(message({ content }), { env: ANTHROPIC })).ask()).toEqual(ONE);
+    expect(await (await connect(completion({ message: { content } }))).ask()).toEqual(ONE);
+  });
+});
+
+describe('a server that rejects part of the request', () => {
+  const rejecting = (rejects, error) => (request) => (rejects(request.body) ? raw(400, { error })(request) : NONE);
+
+  test.each([
+    [
+      'max_tokens',
+      (body) => body.max_tokens,
+      { message: "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead." },
+      1,
+    ],
+    [
+      'any output limit',
+      (body) => body.max_tokens ?? body.max_completion_tokens,
+      { message: 'Maximum context length is 8192. You requested 16020 (20 in the messages, 16000 in the completion).' },
+      2,
+    ],
+    [
+      'json_schema',
+      (body) => body.response_format.type === 'json_schema',
+      { message: 'This response_format type is unavailable now' },
+      1,
+    ],
+    ['any format', (body) => body.response_format, "'response_format.type' must be 'text'", 2],
+    ['the system role', (body) => body.messages[0].role === 'system', { message: 'System role not supported' }, 1],
+    ['output_config', (body) => body.output_config, { message: 'output_config: Extra inputs' }, 1, ANTHROPIC],
+    ['cache_control', (body) => body.system[0].cache_control, { message: 'unknown field cache_control' }, 1, ANTHROPIC],
+    ['16000 tokens', (body) => body.max_tokens > 8192, { message: 'max_tokens: 16000 > 8192' }, 1, ANTHROPIC],
+  ])('%s: adapts, and remembers for later reviews', async (_, rejects, error, rejections, env = {}) => {
+    const { ask, reopen, requests } = await connect(rejecting(rejects, error), { env });
+    expect(await ask()).toEqual(NONE);
+    expect(await reopen().ask(question())).toEqual(NONE);
+    expect(requests).toHaveLength(rejections + 2);
+    const sent = JSON.stringify(requests.at(-1).body);
+    expect(sent).toContain('You review code.');
+    expect(sent).toContain('additionalProperties');
+  });
+
+  test('an adaptation that did not help is forgotten', async () => {
+    const odd = raw(400, { error: { message: 'cannot load schema' } });
+    const { ask, failure, requests } = await connect(inTurn(odd, odd, odd));
+    expect((await failure()).failure).toBe('failed');
+    await ask();
+    expect(requests[3].body.response_format.type).toBe('json_schema');
+  });
+});
+
+describe('cost', () => {
+  test.each(Object.entries(VENDORS))('the default model of %s has a price', async (provider, { defaultModel }) => {
+    expect(await priceOf({ provider, name: defaultModel }, { inputTokens: 1000, outputTokens: 10 })).toBeGreaterThan(0);
+  });
+
+  test('a local model has none, even with the name of a hosted one', async () => {
+    const model = { provider: 'openai', name: 'deepseek-v4-pro', baseUrl: 'http://localhost:11434/v1' };
+    const tokens = { inputTokens: 1000, outputTokens: 10 };
+    expect(await priceOf(model, tokens)).toBeNull();
+    expect(await priceOf({ ...model, baseUrl: 'https://api.deepseek.com' }, tokens)).toBeGreaterThan(0);
+  });
+
+  test('cached tokens are counted, at their own price', async () => {
+    const usage = { input_tokens: 1000, cache_read_input_tokens: 9000, output_tokens: 100 };
+    const env = { ...ANTHROPIC, COLDREAD_MODEL: 'claude-haiku-4-5' };
+    const { ask, model } = await connect(message({ usage }), { env });
+    await ask();
+    expect(model.usage()).toEqual({
+      calls: 1,
+      inputTokens: 10000,
+      outputTokens: 100,
+      costUsd: expect.closeTo(0.0024, 6),
+    });
+  });
+});

@@ -1,0 +1,89 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { Annotation, StateGraph } from '@langchain/langgraph';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { loadSettings } from '../../src/config/settings.ts';
+import { flushTraces, traced } from '../../src/model/tracing.ts';
+import { connect } from './support.ts';
+
+const mask = (words) => words.replaceAll('hunter2', '***');
+
+afterEach(() => void vi.unstubAllEnvs());
+
+/** Runs a graph of two stages, with LangSmith's variables in the real environment, where LangChain sees them too. */
+async function trace(env, { status = 202, crash = false } = {}) {
+  const uploads = [];
+  const server = createServer((request, response) => {
+    void text(request).then((body) => {
+      uploads.push({ url: request.url, headers: request.headers, body });
+      response.writeHead(status).end('{}');
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const variables = {
+    LANGSMITH_ENDPOINT: `http://127.0.0.1:${server.address().port}`,
+    LANGSMITH_API_KEY: 'ls',
+    ...env,
+  };
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
+
+  const answer = { findings: [{ line: 1, title: 'private answer hunter2' }] };
+  const { ask } = await connect(() => answer, { mask, env: { COLDREAD_MODEL: 'gpt-5.4-mini' } });
+  const graph = new StateGraph(Annotation.Root({ held: Annotation() }))
+    .addNode('find', async () => ({ held: [await ask('private code hunter2'), 'in state'] }))
+    .addNode('reconcile', () => (crash ? Promise.reject(new Error('private error hunter2')) : {}))
+    .addEdge('__start__', 'find')
+    .addConditionalEdges('find', () => 'reconcile')
+    .compile();
+  const settings = loadSettings();
+  const result = await traced(settings, mask, (config) => graph.invoke({ held: 'in state' }, config)).catch(String);
+  await flushTraces();
+  expect(loadSettings()).toEqual(settings);
+  const runs = uploads.flatMap(({ body }) => JSON.parse(body).post);
+  return { result, uploads, runs, sent: JSON.stringify(uploads) };
+}
+
+test.each([{}, { LANGSMITH_TRACING: 'false', LANGCHAIN_TRACING_V2: 'true' }])('is off with %o', async (env) => {
+  expect((await trace(env)).uploads).toEqual([]);
+});
+
+test('shows stages and calls with latency, tokens and cost, and no content', async () => {
+  const { uploads, runs, sent } = await trace({ LANGSMITH_TRACING: 'true', LANGSMITH_PROJECT: 'p' }, { crash: true });
+  expect(uploads).toMatchObject([{ url: '/runs/batch', headers: { 'x-api-key': 'ls' } }]);
+  const [root, stage, call] = runs;
+  expect(runs).toMatchObject([
+    { name: 'review', run_type: 'chain', session_name: 'p', error: expect.any(String) },
+    { name: 'find', run_type: 'chain', parent_run_id: root.id },
+    { name: 'find', run_type: 'llm', parent_run_id: stage.id, trace_id: root.id },
+    { name: 'reconcile', parent_run_id: root.id, error: expect.any(String) },
+  ]);
+  expect(call.dotted_order).toMatch(new RegExp(`^${stage.dotted_order}\\.\\d{8}T\\d{12}Z${call.id}$`));
+  expect(Date.parse(call.end_time)).toBeGreaterThan(Date.parse(call.start_time));
+  expect(call.outputs.usage_metadata.total_tokens).toBeGreaterThan(0);
+  expect(call.outputs.usage_metadata.total_cost).toBeGreaterThan(0);
+  expect(sent).not.toMatch(/private|in state|You review/);
+});
+
+test('content is uploaded on request, masked, and the state never', async () => {
+  const { sent } = await trace({ LANGCHAIN_TRACING_V2: 'true', COLDREAD_TRACE_CONTENT: 'true' }, { crash: true });
+  for (const kind of ['code', 'answer', 'error']) expect(sent).toContain(`private ${kind} ***`);
+  expect(sent).not.toMatch(/hunter2|in state/);
+});
+
+test("LangSmith's own switches still hide content", async () => {
+  const hidden = { LANGSMITH_HIDE_INPUTS: 'true', LANGSMITH_HIDE_OUTPUTS: 'true' };
+  const { sent, runs } = await trace({ LANGSMITH_TRACING: 'true', COLDREAD_TRACE_CONTENT: 'true', ...hidden });
+  expect(runs).toHaveLength(4);
+  expect(sent).not.toContain('private');
+});
+
+test('a failed upload is a warning, and LangChain prints nothing', async () => {
+  const [warn, log] = ['error', 'log'].map((method) => vi.spyOn(console, method).mockImplementation(() => {}));
+  onTestFinished(() => void vi.restoreAllMocks());
+  const { result } = await trace({ LANGSMITH_TRACING: 'true', LANGCHAIN_VERBOSE: 'true' }, { status: 403 });
+  expect(result).toHaveProperty('held');
+  expect(warn.mock.calls).toEqual([[expect.stringContaining('HTTP 403')]]);
+  expect(log).not.toHaveBeenCalled();
+});
