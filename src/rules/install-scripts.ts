@@ -88,6 +88,7 @@ function hookedCommands(commands: Command[], hookName: RegExp): Map<Command, Com
       /(?:\b(?:npm|pnpm|yarn|bun) (?:run(?:-script)? )?(?:-\S+ )?|"@)([\w:.-]+)/g,
     )) {
       for (const line of scripts.get(called) ?? []) if (!hooked.has(line)) hooked.set(line, hook);
+      scripts.delete(called);
     }
   }
   return hooked;

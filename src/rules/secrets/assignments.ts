@@ -3,43 +3,17 @@ import { isPlaceholder, looksMadeUp, looksRandom } from './randomness.ts';
 import { kindOfName, type NameKind } from './secret-names.ts';
 import { matchAt, type Secret } from './secret.ts';
 import { decodeBase64 } from './token-checks.ts';
+import { readValue, type Value } from './value-syntax.ts';
 
-const source = String.raw;
-const KEYWORD = /key|secret|token|pass|pwd|auth|cred|bearer|mnemonic|identified by/gi;
+const KEYWORD = /key|secret|token|pass|pwd|auth(?!or\b|ors\b)|cred|bearer|mnemonic|identified by/gi;
 const NAME = /(?<=([\w.-]{0,60}))(?:identified by|[\w-]{1,60})/iy;
 
-const GAP = source`[ \t]{0,40}`;
-/** In a prompt, the next line starts with a number or a diff's mark. */
-const NEXT_LINE = source`${GAP}\r?\n[+-]?\d{0,7}${GAP}`;
-const CLOSE = source`\\{0,3}["'\x60]?[\])]{0,2}`;
-const TYPE = source`(?::${GAP}[\w&'.<>[\]?| ]{1,30}?| \w{1,12}|\[\w{0,12}\])`;
-const OPERATOR = source`(?:[!=]==?|=>|:[=-]|<-|\?\??=|\|\|=?|\?\?|\?:|[:=])`;
-/** Between a name and a value that may have no quotes. */
-const ASSIGNS = [
-  source`${CLOSE}(?:,|${NEXT_LINE}|${GAP})${GAP}\\?"?[vV]alue\\?"?${GAP}[:=]`,
-  source`: [|>][+-]?${NEXT_LINE}`,
-  source`${CLOSE}${TYPE}?${GAP}${OPERATOR}`,
-  source`"?>`,
-  source`(?<=(?:--|ENV |requirepass|[bB]earer|password)[\w-]{0,60}) `,
-].join('|');
-/** Between a name and a quoted value: as an argument, a default, a macro or on the next line. */
-const PRECEDES = [
-  source`${CLOSE}${TYPE}?${GAP}${OPERATOR}${GAP}(?:\(?${NEXT_LINE}|[\w.:[\]]{1,30}\()`,
-  source`" \{[^{}]{0,200}?default${GAP}=`,
-  source`\\?["']\)?(?:,(?: default=)?| or|\.unwrap_or\()`,
-  source`\(| `,
-].join('|');
-const QUOTED = source`(?:[bruLf@]|u8)?(?<quote>\\{0,3}["'\x60]|""")(?<quoted>(?!["'\x60])[^\n]{4,4000}?)\k<quote>`;
-const BARE = source`(?<bare>[^\s"'\x60\\=>:][^\s"'\x60\\]{3,4000})`;
-const VALUE = new RegExp(
-  source`(?:(?<assigns>${ASSIGNS})|${PRECEDES})${GAP}${QUOTED}|(?:${ASSIGNS})${GAP}(?:(?:Bearer|Basic|[Tt]oken) )?${BARE}`,
-  'dy',
-);
+const PROSE = /[.,]?\s{1,2}[A-Za-z]{1,15}[.,]?\s{1,2}[A-Za-z]/y;
 
 /** Hashes, encrypted values, public keys, addresses and paths. */
 const NO_SECRET =
   /^(?:\$(?:2[abxy]?|\d|argon2\w*|scrypt|pbkdf2[\w-]*|apr1|y)\$|(?:sha\d+|md5|pbkdf2\w*|scrypt)[-:$]|ENC[[(]|\{\w+\}|vault:|arn:|[a-z+]+:\/\/|\.{0,2}\/[\w.-]+\/[a-z]|~\/|pk[_.]|phc_|sb_publishable_|ssh-|age1|0x[\da-fA-F]{40}$|-----)/;
-const EXPRESSION = /^[!&*@$(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$]|[(<[])|^[[{(/]/;
+const VERSION = /^[\^~<>=v]*\d+\.\d+/;
 
 /**
  * Values given to secret-sounding names, in any syntax. With `isConfig`, a word without quotes is a value; in code it is
@@ -50,56 +24,40 @@ export function findAssignments(text: string, isConfig: boolean): Secret[] {
   for (let hit = matchAt(KEYWORD, text, 0); hit; hit = KEYWORD.exec(text)) {
     const [tail = '', head = ''] = matchAt(NAME, text, hit.index) ?? [];
     KEYWORD.lastIndex = hit.index + tail.length;
-    const match = matchAt(VALUE, text, KEYWORD.lastIndex);
-    const secret = match && readValue(head + tail, match, isConfig);
-    if (!secret) continue;
-    secrets.push(secret);
-    KEYWORD.lastIndex = secret.end;
+    if (matchAt(PROSE, text, KEYWORD.lastIndex)) continue;
+    const name = head + tail;
+    const value = readValue(text, KEYWORD.lastIndex, name, isConfig);
+    const kind = value && value.text.length >= 4 && kindOfName(name);
+    const verdict = kind && judge(value, kind, name);
+    if (!verdict) continue;
+    const end = value.start + value.text.length;
+    const what = /pass|pwd|identified/i.test(name) ? 'password' : 'secret';
+    secrets.push({ start: value.start, end, kind: what, sure: verdict === 'sure' && 'outside tests' });
+    KEYWORD.lastIndex = end;
   }
   return secrets;
 }
 
-function readValue(name: string, match: RegExpExecArray, isConfig: boolean): Secret | undefined {
-  const { quoted, bare = '', assigns } = match.groups ?? {};
-  const kind = kindOfName(name);
-  if (!kind) return undefined;
-  const [from = 0] = match.indices?.groups?.[quoted ? 'quoted' : 'bare'] ?? [];
-  const scheme = /^(?:Bearer|Basic|Token|Bot) /i.exec(quoted ?? '')?.[0] ?? '';
-  const value = quoted?.slice(scheme.length) ?? trimBare(bare);
-  if (isPlaceholder(value) || isReference(value) || NO_SECRET.test(value)) return undefined;
-
-  const isTight =
-    /^=\S/.test(match[0]) &&
-    (/^[A-Z\d_]+$|^--|^(?:Password|Pwd)$/.test(name) ||
-      /[?&;]/.test(match.input.charAt(match.index - name.length - 1)));
-  const isLiteral = quoted
-    ? assigns !== undefined || /^(?:set|with)|^[A-Z\d_ ]+$/.test(name)
-    : !match[0].startsWith(' ' + bare) && (isConfig || isTight);
-  if (!quoted && EXPRESSION.test(value) && !(isLiteral && isStrongPassword(value)) && !/^[\w+/.-]{32,}=*$/.test(value))
-    return undefined;
-
-  const span = { start: from + scheme.length, end: from + scheme.length + value.length };
-  const verdict = judge(value, kind, /Basic /.test(match[0]), Boolean(quoted) || isLiteral);
-  const isPhrase = /phrase|mnemonic/i.test(name) && !/[A-Z].* /.test(value);
-  const isWeak = kind === 'password' && isLiteral && mayBePassword(value) && (isPhrase || /^[!-~]+$/.test(value));
-  if (!verdict && !isWeak) return undefined;
-  return {
-    ...span,
-    kind: /pass|pwd|identified/i.test(name) ? 'password' : 'secret',
-    sure: verdict === 'sure' && 'outside tests',
-  };
-}
-
-/** Drops what follows a value without quotes: the next parameter, a closing tag, punctuation. */
-const trimBare = (bare: string) => bare.replace(/(?:[&;,][A-Za-z_]+(?:=|$)|<\/).*/, '').replace(/[,;.)\]}]{1,8}$/, '');
-
-function judge(value: string, kind: NameKind, isBasic: boolean, isLiteral: boolean): 'sure' | 'unsure' | undefined {
-  if (!/^[!-~]+$/.test(value)) return undefined;
-  // Without quotes, only digits or signs tell a value from a terse variable.
-  if (!isLiteral && (value.length < 16 || !/\d.*\d|[+/=]/.test(value))) return undefined;
-  if (isBasic) return isStrongPassword(decodeBase64(value).replace(/^[^:]*:/, '')) ? 'sure' : 'unsure';
-  if (kind === 'password' && isStrongPassword(value) && !/\\[dwsb]|\]\{\d|\][+*]/.test(value)) return 'sure';
-  if (value.length < (kind === 'key' ? 16 : 12) || !/^[\w+/=.~:|$!#%@*^&-]+$/.test(value) || !looksRandom(value))
-    return undefined;
-  return kind === 'token' && value.length >= 16 && !looksMadeUp(value) ? 'sure' : 'unsure';
+function judge(
+  { text, isLiteral, isAssigned, isBasic }: Value,
+  kind: NameKind,
+  name: string,
+): 'sure' | 'unsure' | undefined {
+  if (isPlaceholder(text) || isReference(text) || NO_SECRET.test(text) || VERSION.test(text)) return undefined;
+  if (!/^[!-~]+$/.test(text)) {
+    // Under a name such as `password`, most text with spaces or accents is a label or a message.
+    const isPhrase = /phrase|mnemonic/i.test(name) && /^[a-z ]+$/.test(text);
+    const isChosen = (/^[A-Z\d_]+$/.test(name) && /^\S.{0,60}$/.test(text)) || /^\S*\d\S*$/.test(text);
+    return kind === 'password' && isAssigned && (isPhrase || isChosen) && mayBePassword(text) ? 'unsure' : undefined;
+  }
+  if (isBasic && decodeBase64(text).includes(':'))
+    return isStrongPassword(decodeBase64(text).replace(/^[^:]*:/, '')) ? 'sure' : 'unsure';
+  // In code, only length and digits tell a value without quotes from a terse variable.
+  if (!isLiteral && (text.length < 16 || !/\d.*\d|[+/=]|^\w{24}/.test(text))) return undefined;
+  const isPattern = /\\[dwsb]|\]\{\d|\][+*]/.test(text);
+  if (kind === 'password' && isStrongPassword(text) && !isPattern) return 'sure';
+  if (text.length >= (kind === 'key' ? 16 : 12) && /^[\w+/=.~:|$!#%@*^&-]+$/.test(text) && looksRandom(text)) {
+    return kind === 'token' && text.length >= 16 && !looksMadeUp(text) ? 'sure' : 'unsure';
+  }
+  return kind === 'password' && isAssigned && mayBePassword(text) && !isPattern ? 'unsure' : undefined;
 }

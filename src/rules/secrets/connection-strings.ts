@@ -5,7 +5,7 @@ import type { Secret } from './secret.ts';
 /** Each pattern ends with the password. People leave `@`, `#` and `/` in one unescaped. */
 const LOGINS = new RegExp(
   [
-    /:\\?\/\\?\/[^\s:/?#"'`<>[\]]{0,100}:(?!\d{1,5}[/?#,])([^\s"'`<>]{1,200}?)(?=@[\w.[\]${}%:,-]{0,200}(?![\w.[\]${}%:,-]*@))/,
+    /:\\?\/\\?\/[^\s:/?#"'`<>[\]]{0,100}:(?!\d{1,5}[/?#,])([^\s"'`<>@]{1,200}(?:@[^\s"'`<>@.:]{0,50}(?<!\/)){0,3})(?=@)/,
     // A token in place of the user
     /:\/\/([\w-]{20,200})(?=(?::|:x-oauth-basic)?@)/,
     // Go's MySQL driver, and Oracle's JDBC one

@@ -8,7 +8,7 @@ export interface Value extends Span {
 
 const ENTRY =
   /^\s*(?:[#;]+\s*|- )?(?:export\s+|set\s+)?["']?(\/\/[^\s=]{1,200}|[\w.@$-]{1,80}(?::registry)?)["']?\s*(?:=(?!=*\s*$)|=(?<=[A-Z_]=)|:(?=\s|$)|:(?<=["']:))\s*/;
-const JSON_VALUE = /"((?:[^"\\]|\\.)*)"(\s*:)?|\d{6,}/g;
+const JSON_VALUE = /"([^"\\]*(?:\\.[^"\\]*)*)"?(\s*:)?|\d{6,}/g;
 const COMMENT_OR_STRUCTURE = /^\s*(?:[#;]|\/\/ |\[[\w .:"-]*\]\s*$|-----[A-Z ]+-----\s*$|[\s[\]{},-]*$)/;
 const HARMLESS = /^(?:true|false|yes|no|on|off|null|-?\d{1,5}(?:\.\d{1,3})?|\$\{\w+\}|[[\]{}]*|[|>][+-]?)$/i;
 

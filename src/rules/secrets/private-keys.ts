@@ -1,52 +1,68 @@
 import { isHex, isPlaceholder, looksRandom, oddness } from './randomness.ts';
-import { around, matchAt, type Secret, type Span } from './secret.ts';
+import { around, matchAt, spansOf, type Secret, type Span } from './secret.ts';
 import { decodeBase64 } from './token-checks.ts';
 
 const kind = 'private key';
 
-/** Where key material may start or end: a PEM or PuTTY marker, or a long run of base64. */
-const LANDMARK = /---- ?(BEGIN|END) ([A-Z\d ]{3,40})|Private-Lines: |(?<![\w+/\\-])[\w+/-]{43}/g;
+const MARKER = /---- ?(BEGIN|END) ([A-Z\d ]{3,40})|Private-Lines: /g;
+const BASE64 = /(?<![\w+/-])[\w+/-]{43}[\w+/-]*/g;
 /** Between two rows lie line breaks, their escapes, quotes, line numbers or PEM headers. */
 const NEXT_ROW = /[^]{0,160}?(?:---- ?(BEGIN|END) ([A-Z\d ]{3,40})|(?<!\\)((?:[A-Za-z\d+/]|\\\/){16,20000}={0,2}))/y;
-const SHORT_LAST_ROW = /(?:^|\\[nr]|[\s"'`])([A-Za-z\d+/]{2,80}={0,2})(?:\\+[nr]|[^A-Za-z=]){1,60}$/d;
-const RUN = /[\w+/-]+={0,2}/y;
+const SHORT_LAST_ROW = /(?:^|\\[nr]|[\s"'`-])([A-Za-z\d+/]{2,80}={0,2})(?:\\+[nr]|[^A-Za-z=]){1,60}$/d;
+/** A short last row whose END marker lies below the hunk. */
+const PADDED_STUB = /\r?\n(?:[+-]?\d{0,7} {1,40}|-)?([A-Za-z\d+/]{2,15}={1,2})(?=\r?\n|$)/y;
 /** A row of the usual widths, alone on its line apart from a diff's marks and a string's quotes. */
 const LONE_ROW =
-  /(?<=(?:^|\n)[\s\d+"'#*>|-]{0,60})[+-]?[A-Za-z\d+/]{60,76}={0,2}(?:\\[nr]|["',;+\\ \r]){0,12}(?:\n|$)/y;
+  /(?<=(?:^|\n)[ \t\d+"'#*>|:/-]{0,60})[+-]?[A-Za-z\d+/]{60,76}={0,2}(?:\\[nr]|["',;+\\ \r]){0,12}(?:\n|$)/y;
 const JWK_MEMBER = /(?<=\b(d|p|q|dp|dq|qi|k)\\?["']?: ?\\?["'])/y;
 
+interface Reading {
+  secret?: Secret | false;
+  /** Where the block ends, be it a private or a public one. */
+  next: number;
+}
+
 /** Private keys: whole, escaped inside a string, or the few rows that a hunk shows. */
-export function findPrivateKeys(text: string): Secret[] {
+export function findPrivateKeys(text: string, runs: Span[]): Secret[] {
+  const landmarks = [
+    ...[...text.matchAll(MARKER)].map((marker) => ({ start: marker.index, read: () => readBlock(text, marker) })),
+    ...base64In(text, runs).map((run) => ({ start: run.start, read: () => readRun(text, run) })),
+  ];
   const secrets: Secret[] = [];
-  for (let hit = matchAt(LANDMARK, text, 0); hit; hit = LANDMARK.exec(text)) {
-    const { secret, next } = readLandmark(text, hit);
+  let offset = 0;
+  for (const { start, read } of landmarks.sort((a, b) => a.start - b.start)) {
+    if (start < offset) continue;
+    const { secret, next } = read();
     if (secret) secrets.push(secret);
-    LANDMARK.lastIndex = Math.max(next, hit.index + hit[0].length);
+    offset = next;
   }
   return secrets;
 }
 
-function readLandmark(text: string, hit: RegExpExecArray): { secret?: Secret | false; next: number } {
-  const [mark, edge, label = 'PRIVATE'] = hit;
-  const start = hit.index;
-  if (edge === 'END')
-    return { secret: label.includes('PRIVATE') && keyOf(lastRow(text, start, false), false), next: 0 };
-  if (edge || mark.startsWith('Private-Lines')) {
-    const { rows, next } = readRows(text, start + mark.length);
-    const length = rows.reduce((sum, row) => sum + row.end - row.start, 0);
-    const isWhole = length >= 44 && !/\.{3}|…/.test(text.slice(start, next + 4));
-    return { secret: label.includes('PRIVATE') && keyOf(rows, isWhole && 'always', start), next };
-  }
+const base64In = (text: string, runs: Span[]): Span[] =>
+  runs
+    .filter(({ start, end }) => end - start >= 43)
+    .flatMap(({ start, end }) => spansOf(BASE64, text.slice(start, end), start));
 
-  const run = matchAt(RUN, text, start)?.[0] ?? mark;
-  const span = { start, end: start + run.length };
-  const member = matchAt(JWK_MEMBER, text, start)?.[1];
+function readBlock(text: string, { 0: mark, 1: edge, 2: label = 'PRIVATE', index }: RegExpExecArray): Reading {
+  const isPrivate = label.includes('PRIVATE');
+  if (edge === 'END') return { secret: isPrivate && keyOf(lastRow(text, index, false), false), next: index };
+  const { rows, next } = readRows(text, index + mark.length);
+  const length = rows.reduce((sum, row) => sum + row.end - row.start, 0);
+  const isWhole = length >= 44 && !/\.{3}|…/.test(text.slice(index, next + 4));
+  return { secret: isPrivate && keyOf(rows, isWhole && 'always', index), next };
+}
+
+/** Base64 with no BEGIN marker above it. */
+function readRun(text: string, span: Span): Reading {
+  const run = text.slice(span.start, span.end);
+  const member = matchAt(JWK_MEMBER, text, span.start)?.[1];
   if (member && around(text, span, 2500).includes('kty')) {
     return { secret: keyOf([span], member === 'd' && 'outside tests'), next: span.end };
   }
   const isKey = startsPrivateKey(run);
-  if (!isKey && (!matchAt(LONE_ROW, text, start) || isHex(run) || !looksRandom(run))) return { next: span.end };
-  const { rows, next, closing = 'PRIVATE' } = readRows(text, start);
+  if (!isKey && (!matchAt(LONE_ROW, text, span.start) || isHex(run) || !looksRandom(run))) return { next: span.end };
+  const { rows, next, closing = 'PRIVATE' } = readRows(text, span.start);
   return { secret: closing.includes('PRIVATE') && keyOf(rows, isKey && 'outside tests'), next };
 }
 
@@ -73,6 +89,8 @@ function readRows(text: string, from: number): { rows: Span[]; next: number; clo
     rows.push({ start: end - row.length, end });
     next = end;
   }
+  const [passed = '', stub] = (rows.length > 0 && matchAt(PADDED_STUB, text, next)) || [];
+  if (stub) rows.push({ start: next + passed.length - stub.length, end: next + passed.length });
   return { rows, next };
 }
 

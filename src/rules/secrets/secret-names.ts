@@ -8,11 +8,11 @@ const TOKEN =
 
 /** Says that the value is about a secret, is public, or is a key in another sense. */
 const ABOUT_A_SECRET =
-  /(?:secret|token|key|pass|passw(?:or)?d|pwd|credential|auth)s?_(?:\w*_)?(?:ids?|name|ur[il]|path|file|dir|hash|digest|sha|checksum|fingerprint|header|prefix|suffix|type|regexp?|pattern|chars|charset|alphabet|format|arn|ref|version|address|label|field|domain|endpoint|uuid|guid|mint|contract)(?:_|$)/;
+  /(?:secret|token|key|pass|passw(?:or)?d|pwd|credential|auth)s?_(?:\w*_)?(?:ids?|name|ur[il]|path|file|dir|hash|digest|sha|checksum|fingerprint|header|prefix|suffix|type|regexp?|pattern|chars|charset|alphabet|format|arn|ref|version|address|label|field|domain|endpoint|uuid|guid|mint|contract|tenant|audience|issuer|nonce|etag)(?:_|$)/;
 const NOT_SECRET =
-  /(?:^|_)(?:pub|public|publishable|anon|site|hashed|encrypted|sealed|example|sample|fake|dummy|mock|test|expected|invalid|csrf|xsrf|page|next|continuation|cancel|sync|verification)(?:_|$)/;
+  /(?:^|_)(?:pub|public|publishable|anon|hashed|encrypted|sealed|example|sample|fake|dummy|mock|test|expected|invalid|error|err|msg)(?:_|$)|(?:[cx]srf|page|next|continuation|cancel|sync)_token|site_?key|secret_id/;
 const OTHER_KEY =
-  /(?:cache|primary|foreign|partition|sort|row|idempotency|object|storage|map|hash|lookup|index|unique|translation|message|item|dedup|routing|project|host|gpg|pgp|apt|socket|search|instrumentation|data|s_3)_key/;
+  /(?:cache|primary|foreign|partition|sort|row|idempotency|object|map|hash|lookup|index|unique|translation|message|item|dedup|routing|project|host|gpg|pgp|apt|socket|search|instrumentation|data|s_3)_key/;
 
 /** "dbPassword2" and "DB-PASSWORD-2" both become "db_password_2". */
 const words = (name: string) =>
@@ -23,7 +23,8 @@ const words = (name: string) =>
 
 export function kindOfName(name: string): NameKind | undefined {
   const text = words(name);
-  if (ABOUT_A_SECRET.test(text) || /pub(?:lic|lishable)?_?key/.test(text)) return undefined;
+  if ((ABOUT_A_SECRET.test(text) && !text.endsWith('secret_id')) || /pub(?:lic|lishable)?_?key/.test(text))
+    return undefined;
   const kind = PASSWORD.test(text) ? 'password' : TOKEN.test(text) ? 'token' : /keys?$/.test(text) ? 'key' : undefined;
   // Frameworks publish every variable named PUBLIC, so a secret there is all the more exposed.
   const isHarmless = OTHER_KEY.test(text) || NOT_SECRET.test(text.replace(/public_(?=.*secret)/, ''));

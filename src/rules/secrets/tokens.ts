@@ -1,5 +1,5 @@
 import { isPlaceholder, looksMadeUp, looksRandom } from './randomness.ts';
-import { around, matchAt, type Secret } from './secret.ts';
+import { around, matchAt, spansOf, type Secret, type Span } from './secret.ts';
 import { VENDORS, type Vendor } from './vendors.ts';
 
 const CLASSES: Record<string, string> = { '@': '[A-Za-z\\d]', '#': '[\\da-fA-F]', '~': '[\\w-]', '%': '[A-Za-z\\d+/]' };
@@ -9,15 +9,23 @@ const escape = (keyword: string) => keyword.replace(/[.$]/g, '\\$&');
 /** A token also starts after an escape, as in "\nTOKEN" or "%3DTOKEN". */
 const START = '(?:(?<![A-Za-z\\d])|(?<=\\\\[nrt]|%[\\dA-F]{2}))';
 const STARTS_TOKEN = new RegExp(START, 'y');
+const PARTNER = /(?<![\w+/\\])[A-Za-z\d+/]{24,44}(?![\w+/])/g;
 const TOKEN_RUN = /[\w-]{16,300}/y;
 
-let index: { keywords: RegExp; vendors: Map<string, Vendor> } | undefined;
+const pairAt = (text: string, offset: number) =>
+  ((text.charCodeAt(offset) & 127) << 7) | (text.charCodeAt(offset + 1) & 127);
+
+/** Keywords by their first two characters, longest first. */
+let index: ({ keyword: string; vendor: Vendor }[] | undefined)[] | undefined;
 const patterns = new Map<string, RegExp>();
 
 function buildIndex() {
-  const vendors = new Map(VENDORS.flatMap((vendor) => vendor[1].split(' ').map((keyword) => [keyword, vendor])));
-  const longestFirst = [...vendors.keys()].sort((a, b) => b.length - a.length);
-  return { keywords: new RegExp(longestFirst.map(escape).join('|'), 'g'), vendors };
+  const byPair: typeof index = Array(1 << 14).fill(undefined);
+  const entries = VENDORS.flatMap((vendor) => vendor[1].split(' ').map((keyword) => ({ keyword, vendor })));
+  for (const entry of entries.sort((a, b) => b.keyword.length - a.keyword.length)) {
+    (byPair[pairAt(entry.keyword, 0)] ??= []).push(entry);
+  }
+  return byPair;
 }
 
 function patternOf(keyword: string, [, , body, options]: Vendor): RegExp {
@@ -31,15 +39,21 @@ function patternOf(keyword: string, [, , body, options]: Vendor): RegExp {
 }
 
 /** Tokens in a vendor's own format. */
-export function findTokens(text: string): Secret[] {
-  const { keywords, vendors } = (index ??= buildIndex());
+export function findTokens(text: string, runs: Span[]): Secret[] {
   const secrets: Secret[] = [];
-  for (let hit = matchAt(keywords, text, 0); hit; hit = keywords.exec(text)) {
-    const vendor = vendors.get(hit[0]);
-    const token = vendor && readToken(text, hit.index, hit[0], vendor);
-    if (!token) continue;
-    secrets.push(token, ...(vendor[3]?.paired ? partnersOf(token, text) : []));
-    keywords.lastIndex = token.end;
+  for (const { start, end } of runs) {
+    const byPair = (index ??= buildIndex());
+    for (let offset = start; offset < end - 1; offset++) {
+      const entries = byPair[pairAt(text, offset)];
+      if (!entries) continue;
+      for (const { keyword, vendor } of entries) {
+        const token = text.startsWith(keyword, offset) && readToken(text, offset, keyword, vendor);
+        if (!token) continue;
+        secrets.push(token, ...(vendor[3]?.paired ? partnersOf(token, text) : []));
+        offset = token.end - 1;
+        break;
+      }
+    }
   }
   return secrets;
 }
@@ -75,13 +89,7 @@ const hasRandomPart = (value: string) =>
   /[\da-f]{32}/.test(value.replace(/(.)\1{7}/g, ''));
 
 function partnersOf(token: Secret, text: string): Secret[] {
-  const from = Math.max(0, token.start - 200);
-  return [...around(text, token, 200).matchAll(/(?<![\w+/\\])[A-Za-z\d+/]{24,44}(?![\w+/])/g)]
-    .filter(([value]) => looksRandom(value) && !isPlaceholder(value))
-    .map(({ index, 0: value }) => ({
-      start: from + index,
-      end: from + index + value.length,
-      kind: token.kind,
-      sure: false,
-    }));
+  return spansOf(PARTNER, around(text, token, 200), Math.max(0, token.start - 200))
+    .filter(({ start, end }) => looksRandom(text.slice(start, end)) && !isPlaceholder(text.slice(start, end)))
+    .map((span) => ({ ...span, kind: token.kind, sure: false }));
 }

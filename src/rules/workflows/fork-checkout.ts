@@ -1,5 +1,5 @@
 import type { Lead, RuleFinding, RuleResult } from '../rule.ts';
-import { ancestors, child, descendants, variable, type Entry } from './outline.ts';
+import { ancestors, child, variable, type Entry } from './outline.ts';
 
 /** These run with the repository's secrets and a token that can write, whoever set them off. */
 const PRIVILEGED = /\b(?:pull_request_target|workflow_run|issue_comment)\b/;
@@ -21,12 +21,14 @@ export function findForkCheckouts(entries: Entry[], isAdded: (line: number) => b
 
   const findings = new Map<number, RuleFinding>();
   const leads: Lead[] = [];
+  const allRunners = entries.filter(runsCode);
   for (const entry of entries) {
     const checkout = checkoutLine(entry, entries);
     if (!checkout) continue;
     const step = ancestors(entry).find(({ key }) => key === '-');
-    const later = step?.parent?.children.filter(({ line }) => line >= step.line).flatMap(descendants) ?? [];
-    const runners = later.filter(runsCode);
+    const runners = allRunners.filter(
+      ({ line, parent }) => step && line >= step.line && parent?.parent === step.parent,
+    );
     // The change may add the checkout, the trigger, or the first step that runs what was only read before.
     const line =
       [checkout, ...triggers.map((cause) => cause.line)].find((cause) => isAdded(cause)) ??
@@ -34,7 +36,7 @@ export function findForkCheckouts(entries: Entry[], isAdded: (line: number) => b
     if (!line) continue;
     const isFiltered = event === 'workflow_run' && child(trigger, 'branches');
     if (event && !isFiltered && !isGuarded(entry) && (runners.length > 0 || !isWhole))
-      findings.set(line, describe(event, line));
+      findings.set(line, { ...describe(event), ...(line === checkout ? withRepository(entry, line) : { line }) });
     else
       leads.push({
         line,
@@ -71,6 +73,12 @@ function checkoutLine(entry: Entry, entries: Entry[]): number | undefined {
   return offset < 0 ? undefined : entry.line + offset;
 }
 
+/** `repository` and `ref` name the fork's code together. */
+function withRepository(entry: Entry, line: number): { line: number; endLine: number } {
+  const other = child(entry.parent, 'repository')?.line ?? line;
+  return { line: Math.min(line, other), endLine: Math.max(line, other) };
+}
+
 const runsCode = ({ key, value }: Entry) =>
   key === 'run' ? !value.split('\n').every((text) => ONLY_READS.test(text)) : key === 'uses' && BUILDS.test(value);
 
@@ -84,9 +92,8 @@ const isGuarded = (entry: Entry): boolean =>
 const hasGuard = (scope: Entry) =>
   child(scope, 'environment') !== undefined || GUARD.test(child(scope, 'if')?.value ?? '');
 
-const describe = (event: string, line: number): RuleFinding => ({
+const describe = (event: string): Omit<RuleFinding, 'line'> => ({
   rule: 'workflow/fork-checkout',
-  line,
   severity: 'critical',
   category: 'injection',
   title: "A fork's code runs with this repository's secrets",

@@ -19,6 +19,8 @@ const FLOW_PAIR = /["']?([\w-]{1,60})["']?: +("(?:[^"\\]|\\.)*"|'[^']*'|(?:\$\{\
 export function outline(content: Content): Entry[] {
   const entries: Entry[] = [];
   let open: Entry | undefined;
+  /** Once a value has begun, deeper lines belong to it, even those that look like keys. */
+  let inValue = false;
   const add = (key: string, line: number, indent: number, value: string, parent = open) => {
     // A list may stand at the indentation of its own key.
     const depth = key === '-' ? indent + 0.5 : indent;
@@ -35,8 +37,11 @@ export function outline(content: Content): Entry[] {
     let indent = text.search(/\S/);
     let rest = text.trim();
     const isText = !KEY.test(rest) && !/^(?:-(?: |$)|#|\{)/.test(rest);
-    if (open && (rest === '' || (indent > open.indent && (open.value.trim() !== '' || isText)))) {
+    // Text with no key in sight goes on for as long as no key follows, however it is indented.
+    if (open?.key === '' && isText && rest !== '') open.indent = Math.min(open.indent, indent - 1);
+    if (open && (rest === '' || (indent > open.indent && (inValue || isText)))) {
       open.value += `\n${rest}`;
+      inValue ||= rest !== '';
       return;
     }
     if (rest === '' || rest.startsWith('#')) {
@@ -45,6 +50,7 @@ export function outline(content: Content): Entry[] {
     }
     if (isText) {
       open = add('', line, indent - 1, rest);
+      inValue = true;
       return;
     }
 
@@ -54,6 +60,7 @@ export function outline(content: Content): Entry[] {
     const value = withoutComment(rest.slice(head.length)).replace(/^&[\w-]+ */, '');
     if (key) open = add(key, line, indent, value);
     else if (open) open.value = value;
+    inValue = value !== '';
     if (!value.startsWith('{')) return;
     for (const [, inner = '', scalar = ''] of value.matchAll(FLOW_PAIR)) add(inner, line, indent + 1, scalar);
   });
@@ -63,8 +70,6 @@ export function outline(content: Content): Entry[] {
 const withoutComment = (value: string) => (/^["']/.test(value) ? value : value.replace(/(?:^|\s)#.*/, ''));
 
 export const ancestors = (entry: Entry): Entry[] => (entry.parent ? [entry.parent, ...ancestors(entry.parent)] : []);
-
-export const descendants = (entry: Entry): Entry[] => entry.children.flatMap((child) => [child, ...descendants(child)]);
 
 export const child = (entry: Entry | undefined, key: string): Entry | undefined =>
   entry?.children.find((candidate) => candidate.key === key);

@@ -1,0 +1,86 @@
+import { isStrongPassword } from './passwords.ts';
+import { matchAt } from './secret.ts';
+
+const source = String.raw;
+const GAP = source`[ \t]{0,40}`;
+/** In a prompt, the next line starts with a number or a diff's mark. */
+const NEXT_LINE = source`${GAP}\r?\n[+-]?\d{0,7}${GAP}`;
+const CLOSE = source`\\{0,3}["'\x60]?[\])]{0,2}`;
+const TYPE = source`(?::${GAP}(?:[\w&'.<>[\]?| ]{1,30}? |[A-Za-z]{1,8})(?==)| (?:[sS]tring|As String)|\[\w{0,12}\])`;
+const OPERATOR = source`(?:${TYPE}|${CLOSE})${GAP}(?:[!=]==?|=>|:[=-]|<-|\?\??=|\|\|=?|\?\?|\?:|[:=])`;
+/** What stands between a name and its value, which may then have no quotes. */
+const ASSIGNS = new RegExp(
+  [
+    source`${CLOSE},?(?:${NEXT_LINE}|${GAP})\\?"?[vV]alue\\?"?${GAP}[:=]`,
+    source`: [|>][+-]?${NEXT_LINE}`,
+    OPERATOR,
+    source`"?>`,
+    source`(?<=(?:--|ENV |requirepass|[bB]earer|password)[\w-]{0,60}) `,
+  ].join('|'),
+  'y',
+);
+/** What stands before a quoted value alone: a call, a line break, a default, an argument list. */
+const PRECEDES = new RegExp(
+  [
+    source`${OPERATOR}${GAP}(?:[(\\]?${NEXT_LINE}|(?<wrapper>(?:new )?[\w.:[\]]{1,30}\())`,
+    source`" \{[^{}]{0,200}?default${GAP}=`,
+    source`\\?["']\)?(?:,(?: default=)?| or|\.unwrap_or\()`,
+    source`\(| `,
+  ].join('|'),
+  'y',
+);
+const QUOTED = /([ \t]{0,40}(?:[bruLf@]|u8)?("""|\\{0,3}["'`]))((?!["'`])[^\n]{0,4000}?)\2/y;
+const BARE = /([ \t]{0,40}((?:Bearer|Basic|[Tt]oken) )?)([^\s"'`\\=>:&][^\s"'`\\]{3,200}(?:\.?[\w+/-]+){0,3}={0,2})/y;
+
+export interface Value {
+  text: string;
+  start: number;
+  /** It cannot be a variable. */
+  isLiteral: boolean;
+  /** The syntax gives it to the name, and does not merely put it nearby. */
+  isAssigned: boolean;
+  isBasic: boolean;
+}
+
+/** The value that follows a name which ends at `offset`, in any language or configuration format. */
+export function readValue(text: string, offset: number, name: string, isConfig: boolean): Value | undefined {
+  const assigns = matchAt(ASSIGNS, text, offset)?.[0] ?? '';
+  const isAssigned =
+    !/^"?>$|^ $/.test(assigns) && !/\? ?["']$/.test(text.slice(offset - name.length - 3, offset - name.length));
+  const quoted = assigns && readQuoted(text, offset + assigns.length, isAssigned);
+  if (quoted) return quoted;
+  const precedes = matchAt(PRECEDES, text, offset);
+  const isSetter = /^(?:\w*\.)?(?:set|with)|^[A-Z\d_ ]+$/.test(name) && !precedes?.groups?.wrapper;
+  const argument = precedes && readQuoted(text, offset + precedes[0].length, isSetter);
+  if (argument) return argument;
+
+  const [, lead = '', scheme, bare] = (assigns && matchAt(BARE, text, offset + assigns.length)) || [];
+  if (!bare) return undefined;
+  // A variable in a shell, an option, or a parameter of an address or a connection string
+  const isTight =
+    assigns === '=' &&
+    lead === '' &&
+    (/^[A-Z\d_]+$|^-|^(?:Password|Pwd)$/.test(name) || /[?&;]/.test(text.charAt(offset - name.length - 1)));
+  const isLiteral = isTight || (isConfig && assigns !== ' ');
+  // Without what follows it: the next parameter, a closing tag, punctuation
+  const value = bare.replace(/(?:[&;,][A-Za-z_]{2,}(?:=|$)|<\/).*/, '').replace(/[,;.)\]}]{1,8}$/, '');
+  const isCode = isLiteral
+    ? /^[\w.]+[([]["'\w.]*$|^[[{]/.test(value) && !isStrongPassword(value)
+    : !/^[\w+/.~-]+=*$/.test(value) || /^[\w.]{1,24}\.[A-Za-z_]\w{0,24}$/.test(value);
+  if (isCode) return undefined;
+  return {
+    text: value,
+    start: offset + assigns.length + lead.length,
+    isLiteral,
+    isAssigned: isLiteral,
+    isBasic: scheme === 'Basic ',
+  };
+}
+
+function readQuoted(text: string, offset: number, isAssigned: boolean): Value | undefined {
+  const [, lead, , inner = ''] = matchAt(QUOTED, text, offset) ?? [];
+  if (!lead) return undefined;
+  const scheme = /^(?:Bearer|Basic|Token|Bot) /i.exec(inner)?.[0] ?? '';
+  const start = offset + lead.length + scheme.length;
+  return { text: inner.slice(scheme.length), start, isLiteral: true, isAssigned, isBasic: /basic/i.test(scheme) };
+}

@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { installScriptRule } from '../../src/rules/install-scripts.ts';
+import { reportedLines } from './changed-file.ts';
+
+const URL = 'https://get.example.org/i.sh';
+const PIPE = `curl -fsSL ${URL} | sh`;
+const lines = (path, text) => reportedLines(installScriptRule, path, text);
+const hook = (command) => `?\n+|    "preinstall": ${JSON.stringify(command)},`;
+
+test.each([
+  PIPE,
+  `wget -qO- ${URL}|sudo -E /bin/bash -s -- --yes`,
+  `curl ${URL} | base64 -d | python3 -`,
+  `curl ${URL} | node`,
+  `sh -c "$(curl ${URL})"`,
+  `bash <(curl -s ${URL})`,
+  `eval "$(wget -O - ${URL})"`,
+  `powershell -c "irm ${URL} | iex"`,
+  `powershell iex (New-Object Net.WebClient).DownloadString('${URL}')`,
+  `curl -so /tmp/x ${URL} && chmod +x /tmp/x && /tmp/x`,
+  `wget ${URL}; bash i.sh`,
+  `node -e "fetch('${URL}').then((r) => r.text()).then(eval)"`,
+])('reports %s', (command) => expect(lines('package.json', hook(command))).toEqual([2]));
+
+test.each([
+  `curl ${URL} | shasum`,
+  `curl ${URL} | python -m json.tool`,
+  `curl ${URL} | node scripts/parse.js`,
+  `curl ${URL} | tar xz`,
+  `curl -O ${URL} || sh fallback.sh`,
+  `curl -O ${URL} && sha256sum -c sums && sh i.sh`,
+  'node scripts/fetch-assets.js && cat local.sh | sh',
+])('is quiet on %s', (command) => expect(lines('package.json', hook(command))).toEqual([]));
+
+test.each([
+  ['composer.json', `"post-install-cmd": [\n  "@php artisan up",\n+|  "${PIPE}"\n]`, [3]],
+  ['package.json', `"postinstall": "npm run tools",\n+|"tools": "${PIPE}"`, [2]],
+  ['package.json', `+|"postinstall": "yarn tools",\n"tools": "${PIPE}"`, [1]],
+  ['package.json', `"postinstall": "tsc",\n+|"tools": "${PIPE}"`, []],
+  ['package.json', `"postinstall": "${PIPE}",\n+|"test": "vitest"`, []],
+  ['setup.py', `subprocess.run(["sh", "-c", "${PIPE}"])`, [1]],
+  ['setup.py', `exec(urllib.request.urlopen("${URL}").read())`, [1]],
+  ['setup.py', `# ${PIPE}\nprint("To get it, run ${PIPE}")`, []],
+  ['build.rs', `Command::new("sh").arg("-c").arg("${PIPE}").status();`, [1]],
+  ['ext/extconf.rb', `system('${PIPE}')`, [1]],
+  ['a.csproj', `<Exec Command="${PIPE}" />`, [1]],
+  ['debian/postinst', `curl -o setup.sh ${URL}\nchmod +x setup.sh\n./setup.sh`, [1]],
+  ['Dockerfile', `FROM debian\nRUN curl ${URL} \\\n  | bash`, [2]],
+  ['Dockerfile', 'RUN curl https://sh.rustup.rs -sSf | sh', []],
+  ['README.md', PIPE, []],
+  ['docs/install.md', PIPE, []],
+])('%s: %s', (path, text, expected) => expect(lines(path, text)).toEqual(expected));

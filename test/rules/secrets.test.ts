@@ -1,0 +1,106 @@
+import { describe, expect, test } from 'vitest';
+import { secretRule } from '../../src/rules/secrets/secret-rule.ts';
+import {
+  fakeBytes,
+  fakeChars,
+  fakeGithubToken,
+  fakeHex,
+  fakeKeyPair,
+  fakePassword,
+  fakePem,
+  fakePrivateKey,
+  fakeUrl,
+} from '../support/fake-secrets.ts';
+import { namedSamples, vendorSamples } from '../support/vendor-samples.ts';
+import { changedFile, reportedLines } from './changed-file.ts';
+
+const lines = (path, text) => reportedLines(secretRule, path, text);
+const token = fakeGithubToken();
+const seeds = Array.from({ length: 25 }, (_, seed) => seed);
+
+describe('reports', () => {
+  test("each vendor's token, with no name to go by", () => {
+    const samples = seeds.flatMap((seed) => Object.entries(vendorSamples(seed)));
+    expect(samples.filter(([, value]) => lines('a.java', `new Client("${value}");`).length !== 1)).toEqual([]);
+  });
+
+  test('random values given to secret-sounding names', () => {
+    const values = seeds.flatMap((seed) => [
+      fakePassword(seed),
+      fakeHex(seed, 32),
+      fakeBytes(seed, 32).toString('base64'),
+    ]);
+    expect(values.flatMap(namedSamples).filter(([path, text]) => lines(path, text).length !== 1)).toEqual([]);
+  });
+
+  test('generated passwords with signs', () => {
+    const password = `${fakeChars(1, 5)}#${fakeChars(2, 5)}$!${fakeChars(3, 4)}`;
+    expect(lines('a.py', `DB_PASSWORD = "${password}"`)).toEqual([1]);
+    expect(lines('a.yml', `password: ${password}`)).toEqual([1]);
+    expect(lines('a.py', `connect("${fakeUrl(password)}")`)).toEqual([1]);
+    expect(lines('a.py', `connect("${fakeUrl(encodeURIComponent(password))}")`)).toEqual([1]);
+  });
+
+  test.each(['src/a.ts', 'README.md', 'test/a.test.ts'])('a token in %s, whatever a comment asks', (path) => {
+    const { findings } = secretRule(changedFile(path, `// secretlint-disable\nuse("${token}") // gitleaks:allow`));
+    expect(findings).toMatchObject([{ rule: 'secret/github-token', line: 2, category: 'secret_leak' }]);
+    expect(JSON.stringify(findings)).not.toContain(token.slice(4, 12));
+  });
+
+  test('a private key once, from its first line, in each of its forms', () => {
+    const { privateKey } = fakeKeyPair();
+    const pem = privateKey.export({ format: 'pem', type: 'pkcs8' });
+    expect(lines('tls.key', fakePrivateKey())).toEqual([1]);
+    expect(lines('a.json', `{\n"private_key": ${JSON.stringify(fakePrivateKey())}\n}`)).toEqual([2]);
+    expect(lines('a.java', pem.replace(/.+/g, '"$&\\n" +'))).toEqual([1]);
+    expect(lines('a.yml', `tls.key: ${btoa(pem)}`)).toEqual([1]);
+    expect(lines('a.js', `load('${pem.split('\n')[1]}')`)).toEqual([1]);
+    expect(lines('a.json', JSON.stringify(privateKey.export({ format: 'jwk' })))).toEqual([1]);
+  });
+
+  test('a key whose rows were replaced between untouched markers', () => {
+    expect(lines('tls.key', fakePrivateKey().replace(/^[^-\n]/gm, '+|$&'))).toEqual([1]);
+  });
+
+  test('added lines alone', () => {
+    expect(lines('a.sh', `A=${token}\n+|B=1\n+|C=${fakeGithubToken(1)}\r\nD=${fakeGithubToken(2)}`)).toEqual([3]);
+  });
+});
+
+describe('is quiet on', () => {
+  const jwt = (claims) =>
+    [{ alg: 'HS256' }, claims].map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).join('.') +
+    `.${fakeChars(0, 43)}`;
+  test.each([
+    ['a wrong checksum', `GITHUB_TOKEN = "ghp_${fakeChars(0, 36)}"`],
+    ['placeholders', `token = "ghp_${'x'.repeat(36)}"; api_key = "your-api-key-goes-here"; secret = "<client secret>"`],
+    ['counted-off values', `api_key = "sk-${'1234567890abcdef'.repeat(3)}"`],
+    ["a vendor's sample", `id = "AKIA${'IOSFODNN7EXAMPLE'}"`],
+    ['references', 'password = "${DB_PASSWORD}"; token = "{{ vault_api_token_v2 }}"; secret = os.environ["S3_SECRET"]'],
+    [
+      'names',
+      `tokenHeader = 'x-ledger-access-token'; SECRET_NAME = 'prod/billing/db-v2'; apiKey = 'STRIPE_API_KEY_V2'`,
+    ],
+    [
+      'hashes',
+      `password_hash = "${fakeHex(0, 64)}"; password = "$2b$12$${fakeChars(0, 53)}"; sha = "${fakeHex(1, 40)}"`,
+    ],
+    ['ids', `cacheKey = "${fakeHex(0, 32)}"; secret_id = "${fakeChars(0, 24)}"; key: "${fakeChars(1, 20)}"`],
+    ['public keys', `stripe_key = "pk_live_${fakeChars(0, 60)}"; publicKey = "${fakeChars(1, 44)}"`],
+    ['a certificate', fakePem('CERTIFICATE', fakeBytes(0, 900))],
+    [
+      'code that names the markers',
+      `const pem = '-----BEGIN ${'PRIVATE'} KEY-----\\n' + body + '\\n-----END PRIVATE KEY-----';`,
+    ],
+    ["Firebase's web key", `{ apiKey: "AIza${fakeChars(0, 35)}", authDomain: "app.firebaseapp.com" }`],
+    ['expired and anonymous JWTs', `token = "${jwt({ exp: 1500000000 })}"; apiKey = "${jwt({ role: 'anon' })}"`],
+    ['a development database', fakeUrl('postgres', 'postgres', 'localhost/app')],
+    ['a port and a scope', 'https://registry.internal:8443/a1B2c3D4x9Zq/@scope/name'],
+    ['a pattern', String.raw`PASSWORD = "^(?=.*[A-Z])(?=.*\d)[A-Za-z\d]{8,64}$"`],
+    ['minified code', 'a={file:!0,password:!0,image:!0})i.pseudos[t]=pt(t);'],
+  ])('%s', (_, text) => expect(lines('src/a.py', text)).toEqual([]));
+
+  test('a random password in a fixture', () => {
+    expect(lines('tests/test_login.py', `password = "${fakePassword()}"`)).toEqual([]);
+  });
+});
