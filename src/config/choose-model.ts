@@ -30,12 +30,16 @@ export function chooseModel(variables: Variables): ModelSettings | undefined {
     return { provider, name: name ?? VENDORS[provider].defaultModel, baseUrl, apiKey: ownKey, keyVariable: OWN_KEY };
   }
 
-  for (const provider of stated ? [stated] : ownKey ? [vendorOfKey(ownKey, name)] : vendorsFor(name, variables)) {
+  const chosen = stated ?? (ownKey ? vendorOfKey(ownKey, name) : undefined);
+  const maker = vendorOfModel(name);
+  for (const provider of chosen ? [chosen] : new Set([maker ?? PROVIDERS[0], ...PROVIDERS])) {
     const vendor = VENDORS[provider];
     const keyVariable = ownKey ? OWN_KEY : vendor.keyVariable;
     const apiKey = variables.key(keyVariable);
     if (!apiKey) continue;
     const vendorUrl = variables.url(vendor.urlVariable);
+    // One vendor's model goes to the other only through a gateway, which may serve both.
+    if (!chosen && maker && maker !== provider && !vendorUrl) continue;
     return { provider, name: name ?? vendor.defaultModel, baseUrl: vendorUrl, apiKey, keyVariable };
   }
   return undefined;
@@ -47,11 +51,4 @@ function vendorOfKey(key: string, name: string | undefined): Provider {
   throw new UserError(
     `${OWN_KEY} is set, but not whose key it is. Set COLDREAD_BASE_URL, or COLDREAD_PROVIDER to anthropic or openai.`,
   );
-}
-
-/** One vendor's model goes to the other only through a gateway, which may serve both. */
-function vendorsFor(name: string | undefined, variables: Variables): readonly Provider[] {
-  const maker = vendorOfModel(name);
-  if (!maker) return PROVIDERS;
-  return [maker, ...PROVIDERS.filter((other) => other !== maker && variables.text(VENDORS[other].urlVariable))];
 }

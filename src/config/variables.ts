@@ -8,6 +8,7 @@ export type Environment = Record<string, string | undefined>;
 
 /** Empty, or a `${NAME}` that an MCP client passed on because it had no value to put there. */
 const UNSET = /^(\$\{[^}]*\})?$/;
+const OURS = /^(COLDREAD_|(ANTHROPIC|OPENAI)_(API_KEY|BASE_URL)$)/;
 /** Shorter than the 24.8 days at which Node's timers overflow and fire at once. */
 const MAX_SECONDS = 1_000_000;
 
@@ -15,8 +16,8 @@ const MAX_SECONDS = 1_000_000;
 export class Variables {
   readonly home: string;
   readonly file: string;
-  /** Every variable that was asked for and is set. */
-  readonly used = new Map<string, { value: string; source: string }>();
+  /** The source of each variable that was asked for and is set. */
+  readonly used = new Map<string, string>();
   readonly #sources: [string, Environment][];
 
   constructor(env: Environment) {
@@ -67,6 +68,16 @@ export class Variables {
     return this.#read([name], choices.join(' or '), (value) => choices.find((one) => one === value.toLowerCase()));
   }
 
+  /** Names that look meant for us and had no effect: a typing error, or a key that another setting overrules. */
+  unused(): string[] {
+    const names = this.#sources.flatMap(([source, values]) =>
+      Object.keys(values).filter(
+        (name) => (source === this.file || OURS.test(name)) && !UNSET.test(values[name] ?? ''),
+      ),
+    );
+    return [...new Set(names)].filter((name) => !this.used.has(name));
+  }
+
   #read<Value>(names: string[], wanted: string, convert: (value: string) => Value | undefined): Value | undefined {
     const found = this.#first(names);
     if (!found) return undefined;
@@ -80,7 +91,7 @@ export class Variables {
       for (const [source, values] of this.#sources) {
         const value = values[name]?.trim() ?? '';
         if (UNSET.test(value)) continue;
-        this.used.set(name, { value, source });
+        this.used.set(name, source);
         return { name, value, source };
       }
     }

@@ -105,7 +105,7 @@ test.each([
   [{}, /COLDREAD_MAX_TOKENS in .*config.env/, 'COLDREAD_MAX_TOKENS=-1'],
   [{}, /Line 2 of/, '# key\nprivate-key'],
   [{}, /UTF-8/, Buffer.from('\uFEFFA=1', 'utf16le')],
-])('%o is refused with %s', (env, words, config = undefined) => {
+])('%o is refused with %s', (env, words, config?) => {
   expect(() => load(env, config)).toThrow(UserError);
   expect(() => load(env, config)).toThrow(words);
   expect(() => load(env, config)).not.toThrow(/private/);

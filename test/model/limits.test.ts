@@ -12,11 +12,11 @@ describe('the budget', () => {
     ['no usage', completion()],
     ['placeholder usage', completion({}, { prompt_tokens: 1, completion_tokens: 1 })],
   ])('holds for parallel calls, with %s', async (_, answer) => {
-    const { ask, requests, model } = await connect(answer, { maxTokens: 10_000 });
+    const { ask, requests, model } = await connect(answer, { maxTokens: 9500 });
     const results = await times(20, () => ask(code(300)));
     expect(requests).toHaveLength(3);
     expect(failures(results)).toEqual(Array(17).fill('budget'));
-    expect(model.usage().inputTokens).toBeLessThan(10_000);
+    expect(model.usage().inputTokens).toBeLessThan(9500);
   });
 
   test('is not used up by reservations', async () => {
