@@ -86,7 +86,7 @@ const FORMATS: LockFormat[] = [
     files: ['yarn.lock'],
     outline: indentOutline,
     entry(item) {
-      if (item.key === '__metadata' || /ependencies$/.test(item.key ?? '')) return undefined;
+      if (item.key === '__metadata' || item.key?.endsWith('ependencies')) return undefined;
       if (!has(item, /^(?:version|resolved|resolution|integrity|checksum)$/)) return undefined;
       return specifier(valueOf(item, 'resolution')) ?? { name: specifier(item.key)?.name };
     },

@@ -1,0 +1,136 @@
+import type { Node } from 'web-tree-sitter';
+import type { Language } from '../../syntax/languages.ts';
+import { lineCounter, type Token } from '../proof.ts';
+import { Comments } from './comments.ts';
+import type { Dialect } from './dialects.ts';
+import { isEmptyBraces, withJsxText } from './jsx.ts';
+import { type Branch, type Leaf, leavesOf } from './leaves.ts';
+import { isOptional, isTransparent } from './punctuation.ts';
+
+const STRING = /(?<!concatenated_)string|template_literal|heredoc|nowdoc|regex|char|rune/;
+const HERE_DOCUMENT = /heredoc|nowdoc/;
+
+export interface Source {
+  text: string;
+  /** Where a guessed completion starts. Absent for a whole file. */
+  knownLength?: number;
+  language: Language;
+  dialect: Dialect;
+}
+
+/** The tree as a list: every leaf with its place in the tree, the spacing that counts, and the directives between. */
+export function tokensOf(root: Node, source: Source): Token[] {
+  const { text, language, dialect, knownLength = Infinity } = source;
+  const isComment = (type: string) => language.comments.includes(type);
+  const found = leavesOf(
+    root,
+    text,
+    (type) => isComment(type) || STRING.test(type) || Boolean(dialect.verbatim?.test(type)),
+  );
+  const last: Leaf = {
+    type: 'end',
+    text: '',
+    start: text.length,
+    end: text.length,
+    parent: { type: '', start: 0, end: 0 },
+  };
+  const leaves = [...(language.name === 'javascript' ? withJsxText(found, text) : found), last];
+  const code = leaves.filter(({ type }) => !isComment(type));
+
+  const isWhole = knownLength === Infinity;
+  const [lineAt, comments, spacing] = [lineCounter(text), new Comments(text, dialect), dialect.spacing?.(isWhole)];
+  const shape = new Shape((node) => isWhole && isTransparent(node, text, dialect));
+  // The system reads the first line to the last byte.
+  const tokens: Token[] = text.startsWith('#!') ? [{ key: text.split('\n', 1).join(), line: 0 }] : [];
+  let [index, position, gap] = [0, 0, ''];
+  for (const leaf of leaves) {
+    const [previous, next, line] = [code[index - 1], code[index + 1], lineAt(leaf.start)];
+    gap += text.slice(position, leaf.start);
+    position = leaf.end;
+    if (isComment(leaf.type)) {
+      const isShebang = leaf.start === 0 && text.startsWith('#!');
+      if (!isShebang) tokens.push(...comments.tokensOf(leaf, line, isSuspect(leaf, previous, code[index], source)));
+      gap += leaf.text.includes('\n') ? ' \n' : ' ';
+      continue;
+    }
+    comments.codeFollows();
+    if (dialect.joinsLines) gap = gap.replaceAll('\\\n', '');
+    // Whatever the grammar skipped that is not plain space counts.
+    const space = gap && gap.replace(/[ \t\n]+|\r(?=\n)/g, '');
+    const meaning = space + (spacing?.(gap, leaf, previous) ?? '');
+    const isDropped =
+      shape.drops(leaf) ||
+      (isWhole && (isEmptyBraces(leaf, next) || isEmptyBraces(previous, leaf))) ||
+      isOptional(leaf, previous, next && next.start < knownLength ? next : undefined, dialect);
+    if (!isDropped)
+      tokens.push({
+        key: `${shape.enter(leaf)}\0${meaning}\0${spellingOf(leaf, source)}`,
+        line,
+        endLine: lineAt(leaf.end - 1),
+      });
+    else if (meaning) tokens.push({ key: meaning, line });
+    gap = '';
+    index++;
+  }
+  return tokens;
+}
+
+/** A comment whose place matters, whatever it says. `next` is the code that follows it. */
+function isSuspect({ text: own, start }: Leaf, previous: Leaf | undefined, next: Leaf | undefined, source: Source) {
+  const { text, language, knownLength = Infinity } = source;
+  switch (language.name) {
+    case 'shell':
+      return /[^\s;]/.test(text[start - 1] ?? '');
+    case 'go':
+      // It may be the C that stands above an unseen `import "C"`.
+      return previous !== undefined && (next?.start ?? 0) >= knownLength && !/^(?:func|type|var|const) /m.test(text);
+    case 'rust':
+      // Documentation with nothing to document does not compile.
+      if (/^\/[/*]!/.test(own)) return previous !== undefined && !/^[{\]]$/.test(previous.text);
+      return (
+        /^\/(?:\/\/(?!\/)|\*\*(?!\*))/.test(own) &&
+        /^[)\]}.]?$/.test(next?.text ?? '') &&
+        (next?.start ?? 0) < knownLength
+      );
+    default:
+      return false;
+  }
+}
+
+function spellingOf({ type, text: own, start, end }: Leaf, { text, dialect }: Source): string {
+  if (HERE_DOCUMENT.test(type)) {
+    // The grammars skip the space around a here-document's text and its closing word.
+    const around = [text.slice(Math.max(0, start - 200), start), text.slice(end, end + 200)];
+    return `${type} ${/(?<![ \t])[ \t]*$/.exec(around[0] ?? '')?.[0]}${own}${/^[ \t\r]*/.exec(around[1] ?? '')?.[0]}`;
+  }
+  const folded = dialect.foldsCrlf ? own.replaceAll('\r\n', '\n') : own;
+  const plain = STRING.test(type) ? dialect.plainString?.exec(folded) : undefined;
+  return plain ? `string ${plain[1]}"${plain[3]}` : `${type} ${folded}`;
+}
+
+/** Describes the tree leaf by leaf: the nodes that a leaf is the first to enter, and how deep it lies. */
+class Shape {
+  #depths = new Map<Branch, number>();
+  #isTransparent: (node: Branch) => boolean;
+
+  constructor(isTransparent: (node: Branch) => boolean) {
+    this.#isTransparent = isTransparent;
+  }
+
+  drops({ text, parent }: Leaf): boolean {
+    return (text === '(' || text === ')') && this.#isTransparent(parent);
+  }
+
+  enter(leaf: Leaf): string {
+    const entered: Branch[] = [];
+    let node: Branch | undefined = leaf.parent;
+    for (; node && !this.#depths.has(node); node = node.parent) entered.push(node);
+    let depth = (node && this.#depths.get(node)) ?? 0;
+    let path = '';
+    for (const branch of entered.reverse()) {
+      if (!this.#isTransparent(branch)) [depth, path] = [depth + 1, `${path} ${branch.type}`];
+      this.#depths.set(branch, depth);
+    }
+    return `${depth}${path}`;
+  }
+}

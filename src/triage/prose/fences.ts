@@ -1,0 +1,27 @@
+import type { Extent } from '../windows.ts';
+import { HARMLESS_DIRECTIVE } from './patterns.ts';
+
+export const FENCE = /^([ \t]*)(`{3,}(?!`)(?=[^`]*$)|~{3,})[ \t]*(.*)/;
+const RUNS = /^\{|\b(?:exec|eval|live|run|file|include)\b|dataviewjs/;
+
+/** For each line of Markdown: a sample that is only shown, one that a site runs, or neither. In doubt, neither. */
+export function codeSamples(lines: string[], extent: Extent): ('shown' | 'run' | undefined)[] {
+  let open: { indent: number; mark: string; kind: 'shown' | 'run' } | undefined;
+  let [isSure, inHtml] = [extent !== 'middle', false];
+  return lines.map((own) => {
+    const [, indent = '', mark, info = ''] = FENCE.exec(own) ?? [];
+    // A fence inside a list ends with its item.
+    if (open && own.trim() && own.search(/\S/) < open.indent) [open, isSure] = [undefined, false];
+    if (open) {
+      const { kind } = open;
+      if (mark?.startsWith(open.mark) && !info) [open, isSure] = [undefined, isSure && indent.length < open.indent + 4];
+      return kind;
+    }
+    inHtml = own.trim() !== '' && (inHtml || /^\s*</.test(own));
+    // Only a fence that names its language surely opens a sample.
+    if (!mark || !(isSure || info)) return undefined;
+    if (inHtml || HARMLESS_DIRECTIVE.test(/^\{([\w-]+)\}/.exec(info)?.[1] ?? '')) isSure = false;
+    else open = { indent: indent.length, mark, kind: RUNS.test(info) ? 'run' : 'shown' };
+    return open?.kind;
+  });
+}

@@ -1,0 +1,68 @@
+import type { Language } from '../../syntax/languages.ts';
+import { MAX_PARSED_CHARACTERS, parserFor } from '../../syntax/parser.ts';
+import { completionOf } from '../code/completion.ts';
+import { DIALECTS } from '../code/dialects.ts';
+import { tokensOf } from '../code/tokens.ts';
+import type { Reader } from '../proof.ts';
+import type { Window } from '../windows.ts';
+
+export function codeReader(language: Language): Reader | undefined {
+  const dialect = DIALECTS[language.name];
+  if (!dialect) return undefined;
+  return {
+    why: 'only comments and formatting change',
+    mayBeInert: (window) => touchesOnlyForm(window, dialect.lineComment),
+    async read(known, extent) {
+      // A lone carriage return ends a line for most compilers, but not for their grammars.
+      if (known.length > MAX_PARSED_CHARACTERS || /\r(?!\n)|\0/.test(known) || dialect.distrust?.test(known))
+        return undefined;
+      // Some directives count only in the first two lines, so both must be known.
+      if (extent !== 'whole' && !/\n./s.test(known)) return undefined;
+      const completion = extent === 'whole' ? '' : completionOf(known, dialect);
+      const text = known + completion;
+      const root = (await parserFor(language))(text);
+      if (!root || root.hasError) return undefined;
+      const tokens = tokensOf(root, { text, language, dialect, knownLength: completion ? known.length : undefined });
+      // The unknown rest of an open comment may hold a directive, which counts only after the right opening mark.
+      const opening = completion.startsWith('\n*/') ? known.slice(known.lastIndexOf('/*')).slice(0, 3) : '';
+      return [...tokens, { key: opening + completion, line: Infinity }];
+    },
+  };
+}
+
+/** Whether any edit is near a comment, or keeps its letters. Most real changes fail this, and need no parse. */
+function touchesOnlyForm({ before, after, edits }: Window, lineComment: string): boolean {
+  const letters = (lines: string[], [first, end]: [number, number], inBlock: boolean[]) =>
+    lines
+      .slice(first, end)
+      .map((line, index) =>
+        inBlock[first + index]
+          ? ''
+          : line
+              .split(lineComment, 1)
+              .join()
+              .replace(/#.*|\/\*.*|\W+?/g, ''),
+      )
+      .join('');
+  const [oldBlocks, newBlocks] = [blockComments(before), blockComments(after)];
+  return (
+    !edits.length ||
+    edits.some((spans) => {
+      const hasBlock = [before.slice(...spans.before), after.slice(...spans.after)]
+        .flat()
+        .some((line) => line.includes('/*'));
+      return hasBlock || letters(before, spans.before, oldBlocks) === letters(after, spans.after, newBlocks);
+    })
+  );
+}
+
+/** For each line, whether it seems to start inside a block comment. */
+function blockComments(lines: string[]): boolean[] {
+  let isInside = false;
+  return lines.map((line) => {
+    const wasInside = isInside || line.startsWith('=begin');
+    const [open, close] = [line.lastIndexOf('/*'), line.lastIndexOf('*/')];
+    isInside = open === close ? wasInside && !line.startsWith('=end') : open > close;
+    return wasInside;
+  });
+}

@@ -1,0 +1,20 @@
+import type { Reader } from '../proof.ts';
+
+const DRAWING =
+  /^(?:svg|g|defs|symbol|use|path|rect|circle|ellipse|line|polyline|polygon|text|tspan|textPath|title|desc|(?:linear|radial)Gradient|stop|clipPath|mask|pattern|marker|filter|style|fe(?!Image)[A-Z]\w+)$/;
+const NAMESPACE = /\sxmlns(?::xlink)?="http:\/\/www\.w3\.org\/(?:2000\/svg|1999\/xlink)"/g;
+const ACTIVE =
+  /[\s"'/]on\w+\s*=|href\s*=(?!\s*["']#)|url\s*\((?!["']?#)|image-set|@import|xmlns|xml:base|<[!?](?!--|xml\s)|&(?!(?:amp|lt|gt|quot|apos);)|\\|\{[{%]|<%|encoding=(?!["']utf-8)/i;
+
+/** An SVG is a picture if every element only draws, and nothing refers outside the file. */
+export const svgReader: Reader = {
+  why: 'an SVG image with no script and no outside references',
+  isContent: true,
+  read(text) {
+    const elements = Array.from(text.matchAll(/<([^\s/>!?]+)/g), ([, name]) => name ?? '');
+    const isComplete = !text || (elements[0] === 'svg' && text.trimEnd().endsWith('</svg>'));
+    return isComplete && elements.every((name) => DRAWING.test(name)) && !ACTIVE.test(text.replace(NAMESPACE, ''))
+      ? []
+      : undefined;
+  },
+};
