@@ -51,7 +51,7 @@ export async function converse<Answer>(line: Line, question: Question<Answer>): 
 }
 
 /** Gets one whole reply, adapting the request to the server and waiting out passing faults. */
-async function exchange(line: Line, plain: Prompt, spellOutSchema: boolean): Promise<string> {
+async function exchange(line: Line, plain: Prompt, spellOutSchema = false): Promise<string> {
   const { server, signal } = line;
   const spelledOut = `${plain.system}\n\nAnswer with one JSON object of this schema:\n${JSON.stringify(plain.schema)}`;
   const known = server.dialect;
@@ -62,10 +62,13 @@ async function exchange(line: Line, plain: Prompt, spellOutSchema: boolean): Pro
     if (!fault) {
       // Only what worked is remembered, so one odd error cannot weaken every later request.
       if (dialect !== known) server.dialect = dialect;
+      server.hasAnswered = true;
       return text;
     }
 
-    const adapted = fault.complaint && adapt(dialect, server.options, fault.complaint);
+    // A server that has never answered and does not say why most often lacks response formats.
+    const guess = fault.unexplained && !server.hasAnswered && dialect.format && { ...dialect, format: null };
+    const adapted = (fault.complaint && adapt(dialect, server.options, fault.complaint)) || guess;
     if (adapted) {
       dialect = adapted;
       continue;
@@ -84,7 +87,8 @@ async function exchange(line: Line, plain: Prompt, spellOutSchema: boolean): Pro
 
 /** Servers echo keys and prompts in their errors, and a proxy's may be a whole page. */
 function errorOf({ model, mask }: Line, { failure, cause, detail = '', next }: Fault): ModelError {
-  const keyless = model.apiKey ? detail.replaceAll(model.apiKey, '[key]') : detail;
+  // Local servers are given dummy keys such as "x", which are no secret and occur in any sentence.
+  const keyless = model.apiKey && model.apiKey.length > 4 ? detail.replaceAll(model.apiKey, '[key]') : detail;
   const words = stripVTControlCharacters(mask(keyless.slice(0, 4000)))
     .replace(/[\s\p{C}]+/gu, ' ')
     .slice(0, 240)

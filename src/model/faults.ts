@@ -17,6 +17,8 @@ export interface Fault {
   retryAfterSeconds?: number;
   /** The whole complaint about a request that may work in another dialect. */
   complaint?: string;
+  /** The server rejected the request for no reason that we know. */
+  unexplained?: boolean;
 }
 
 const MORE_CONTEXT = 'Use a model with a larger context, or raise the context length of a local server.';
@@ -33,7 +35,15 @@ const Details = z.object({
   code: z.coerce.number().min(400).max(599).optional().catch(undefined),
 });
 /** An object or a string; alone, in a list (Gemini), or inside a choice (OpenRouter). */
-const Holder = z.object({ error: z.union([Details, z.string().transform((message) => Details.parse({ message }))]) });
+const Holder = z.object({
+  error: z.union([
+    Details,
+    z
+      .string()
+      .min(1)
+      .transform((message) => Details.parse({ message })),
+  ]),
+});
 const Holders = z.tuple([Holder], z.unknown()).transform(([first]) => first);
 const ErrorBody = z.union([Holder, Holders, z.object({ choices: Holders }).transform(({ choices }) => choices)]);
 
@@ -64,7 +74,8 @@ export function httpFault(http: HttpReply, body: unknown, model: ModelSettings):
     const key = model.keyVariable ?? 'COLDREAD_API_KEY';
     return fault('unavailable', 'The model server denied access', model.apiKey ? `Check ${key}.` : `Set ${key}.`);
   }
-  if (status === 413 || OVERFLOW.test(said)) {
+  // A 429 that speaks of too many tokens means too many a minute, unless this request alone is over the limit.
+  if (status === 413 || (status === 429 ? /request too large/i : OVERFLOW).test(said)) {
     return { ...fault('too_large', 'The prompt does not fit the model', MORE_CONTEXT), complaint: said };
   }
   if (status === 404 || (status < 500 && NO_MODEL.test(said))) {
@@ -83,6 +94,7 @@ export function httpFault(http: HttpReply, body: unknown, model: ModelSettings):
   return {
     ...fault('failed', 'The model server rejected the request', 'Run `coldread doctor` to check the set-up.'),
     complaint: said,
+    unexplained: !ok,
   };
 }
 

@@ -10,7 +10,8 @@ export interface Server {
   options: ReturnType<Provider['dialects']>;
   dialect: Dialect;
   /** It takes a schema without complaint, but the model follows it only when it is in the prompt. */
-  ignoresSchema: boolean;
+  ignoresSchema?: boolean;
+  hasAnswered?: boolean;
 }
 
 const PROVIDERS = {
@@ -26,7 +27,7 @@ export async function serverFor(model: ModelSettings): Promise<Server> {
   url.pathname = provider.path(url.pathname.replace(/\/+$/, ''));
   const key = `${url.href} ${model.name}`;
   const options = provider.dialects(model);
-  const server = servers.get(key) ?? { provider, url, options, dialect: bestDialect(options), ignoresSchema: false };
+  const server = servers.get(key) ?? { provider, url, options, dialect: bestDialect(options) };
   servers.set(key, server);
   return server;
 }

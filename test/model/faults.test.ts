@@ -85,6 +85,7 @@ describe('faults that no retry can mend', () => {
 describe('passing faults', () => {
   test.each([
     ['429', error(429, { message: 'Slow down' }, AT_ONCE)],
+    ['a token rate', error(429, { message: 'Too many tokens, please wait' }, AT_ONCE)],
     ['529', error(529, { type: 'overloaded_error' }, AT_ONCE)],
     ['502 inside 200', error(200, { code: 502 }, AT_ONCE)],
     ['a dropped connection', ({ response }) => void response.writeHead(200).destroy()],

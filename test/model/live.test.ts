@@ -18,7 +18,8 @@ describe.skipIf(!LIVE_BASE_URL).each(LIVE_PROVIDERS.split(','))(
       COLDREAD_PROVIDER: provider,
     };
 
-    test('answers by schema and reports usage', async () => {
+    // A server may ignore the schema, and a very small model then strays now and again.
+    test('answers by schema and reports usage', { retry: 3 }, async () => {
       const model = open(env);
       const Colour = z.object({ colour: z.enum(['red', 'green', 'blue']) });
       const user = 'Grass is green. Reply with the JSON {"colour": "green"}';

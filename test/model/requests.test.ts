@@ -132,6 +132,7 @@ describe('a server that rejects part of the request', () => {
       1,
     ],
     ['any format', (body) => body.response_format, "'response_format.type' must be 'text'", 2],
+    ['any format, without saying so', (body) => body.response_format, 'Bad request', 1],
     ['the system role', (body) => body.messages[0].role === 'system', { message: 'System role not supported' }, 1],
     ['output_config', (body) => body.output_config, { message: 'output_config: Extra inputs' }, 1, ANTHROPIC],
     ['cache_control', (body) => body.system[0].cache_control, { message: 'unknown field cache_control' }, 1, ANTHROPIC],

@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { type Settings, TRACING_SWITCHES } from './settings.ts';
+import type { Variables } from './variables.ts';
+import { VENDORS } from './vendors.ts';
+
+type Row = [label: string, value: string, source: string];
+
+/** Each setting with the variables that decided it. No row holds a key. */
+export function describeSettings(settings: Settings, variables: Variables): Row[] {
+  const { model, github, osvUrl, tracing } = settings;
+  const from = (pattern: RegExp, otherwise = 'default') =>
+    [...variables.used]
+      .filter(([name]) => pattern.test(name))
+      .map(([name, source]) => `${name} in ${source === variables.file ? 'the config file' : source}`)
+      .join(', ') || otherwise;
+  const modelRows: Row[] = model
+    ? [
+        ['Provider', model.provider, from(/_PROVIDER$/, 'from the other settings')],
+        ['Model', model.name, from(/_MODEL$/)],
+        ['Server', address(model.baseUrl ?? VENDORS[model.provider].baseUrl), from(/_BASE_URL$/)],
+        ['Key', model.apiKey ? 'set' : 'none', from(new RegExp(`^${model.keyVariable}$`), '')],
+      ]
+    : [['Model', 'none', '']];
+  const tracingRows: Row[] = tracing
+    ? [
+        ['  project', tracing.project, from(/_PROJECT$|_WORKSPACE_ID$/)],
+        ['  key', tracing.apiKey ? 'set' : 'none', from(/^LANG.*_API_KEY$/, '')],
+        ['  content', tracing.show.inputs || tracing.show.outputs ? 'sent' : 'hidden', from(/_CONTENT$|_HIDE_/)],
+      ]
+    : [];
+  const untraced = variables.flag(...TRACING_SWITCHES) ? 'off: no LANGSMITH_API_KEY' : 'off';
+  return [
+    ['Home', settings.home, from(/_HOME$/)],
+    ['Config file', variables.file, existsSync(variables.file) ? 'read' : 'absent'],
+    ...modelRows,
+    ['Time-out', `${settings.timeoutSeconds} s`, from(/_TIMEOUT_/)],
+    ['MCP wait', `${settings.waitSeconds} s`, from(/_WAIT_/)],
+    ['Budget', `${settings.maxTokens} tokens`, from(/_MAX_TOKENS$/)],
+    ['Concurrency', `${settings.concurrency}`, from(/_CONCURRENCY$/)],
+    ['OSV', osvUrl ? address(osvUrl) : 'off', from(/_OSV/)],
+    ['GitHub', address(github.apiUrl), from(/GITHUB_API_URL$/)],
+    ['GitHub token', github.token ? 'set' : 'none', from(/_TOKEN$/, '')],
+    ['Tracing', tracing ? address(tracing.endpoint) : untraced, from(/_TRACING|_ENDPOINT$/)],
+    ...tracingRows,
+  ];
+}
+
+/** Some gateways take a key in the query, or as a long part of the path. */
+const address = (url: string): string => url.replace(/[?#].*|(?<=[^/]\/)[^/?#]{20,}/g, '…');
