@@ -25,3 +25,6 @@ export const removedRange = (edit: Edit): LineRange => ({
   start: edit.beforeStart,
   end: edit.beforeStart + edit.beforeCount - 1,
 });
+
+export const linesOf = ({ start, end }: LineRange): number[] =>
+  Array.from({ length: Math.max(0, end - start + 1) }, (_, index) => start + index);

@@ -18,6 +18,10 @@ export interface Language {
   /** Other nodes that define a name. */
   declarations: string[];
   imports: string[];
+  /** Nodes whose children are statements or members. */
+  blocks: string[];
+  /** Files see the names of their neighbours without importing them. */
+  sharedScope?: boolean;
 }
 
 const javascript: Omit<Language, 'grammar' | 'extensions'> = {
@@ -40,6 +44,7 @@ const javascript: Omit<Language, 'grammar' | 'extensions'> = {
     'field_definition',
   ],
   imports: ['import_statement'],
+  blocks: ['program', 'statement_block', 'class_body', 'switch_body', 'switch_case', 'interface_body'],
 };
 
 export const LANGUAGES: Language[] = [
@@ -56,6 +61,7 @@ export const LANGUAGES: Language[] = [
     containers: ['class_definition'],
     declarations: ['assignment'],
     imports: ['import_statement', 'import_from_statement'],
+    blocks: ['module', 'block'],
   },
   {
     name: 'go',
@@ -66,6 +72,8 @@ export const LANGUAGES: Language[] = [
     containers: [],
     declarations: ['type_spec', 'type_alias', 'const_spec', 'var_spec'],
     imports: ['import_spec'],
+    blocks: ['source_file', 'block', 'statement_list', 'field_declaration_list'],
+    sharedScope: true,
   },
   {
     name: 'java',
@@ -76,6 +84,8 @@ export const LANGUAGES: Language[] = [
     containers: ['class_declaration', 'interface_declaration', 'enum_declaration', 'record_declaration'],
     declarations: ['variable_declarator'],
     imports: ['import_declaration'],
+    blocks: ['program', 'block', 'class_body', 'constructor_body', 'switch_block_statement_group'],
+    sharedScope: true,
   },
   {
     name: 'php',
@@ -87,6 +97,8 @@ export const LANGUAGES: Language[] = [
     containers: ['class_declaration', 'interface_declaration', 'trait_declaration', 'enum_declaration'],
     declarations: ['const_element', 'property_element'],
     imports: ['namespace_use_declaration'],
+    blocks: ['program', 'compound_statement', 'declaration_list', 'case_statement'],
+    sharedScope: true,
   },
   {
     name: 'ruby',
@@ -98,6 +110,8 @@ export const LANGUAGES: Language[] = [
     containers: ['class', 'module'],
     declarations: ['assignment'],
     imports: [],
+    blocks: ['program', 'body_statement', 'block_body', 'then', 'else', 'do'],
+    sharedScope: true,
   },
   {
     name: 'rust',
@@ -108,6 +122,8 @@ export const LANGUAGES: Language[] = [
     containers: ['impl_item', 'trait_item', 'mod_item'],
     declarations: ['struct_item', 'enum_item', 'type_item', 'const_item', 'static_item'],
     imports: ['use_declaration'],
+    blocks: ['source_file', 'block', 'declaration_list', 'match_block', 'field_declaration_list'],
+    sharedScope: true,
   },
   {
     name: 'csharp',
@@ -118,6 +134,8 @@ export const LANGUAGES: Language[] = [
     containers: ['class_declaration', 'interface_declaration', 'struct_declaration', 'record_declaration'],
     declarations: ['property_declaration', 'variable_declarator', 'enum_declaration'],
     imports: ['using_directive'],
+    blocks: ['compilation_unit', 'block', 'declaration_list', 'switch_section'],
+    sharedScope: true,
   },
   {
     name: 'cpp',
@@ -128,6 +146,16 @@ export const LANGUAGES: Language[] = [
     containers: ['class_specifier', 'struct_specifier'],
     declarations: ['preproc_def', 'type_definition', 'enum_specifier', 'init_declarator'],
     imports: ['preproc_include'],
+    blocks: [
+      'translation_unit',
+      'compound_statement',
+      'declaration_list',
+      'field_declaration_list',
+      'case_statement',
+      'preproc_if',
+      'preproc_ifdef',
+    ],
+    sharedScope: true,
   },
   {
     name: 'shell',
@@ -139,6 +167,8 @@ export const LANGUAGES: Language[] = [
     containers: [],
     declarations: ['variable_assignment'],
     imports: [],
+    blocks: ['program', 'compound_statement', 'do_group', 'if_statement', 'else_clause', 'case_item'],
+    sharedScope: true,
   },
   {
     name: 'css',
@@ -149,6 +179,7 @@ export const LANGUAGES: Language[] = [
     containers: [],
     declarations: [],
     imports: [],
+    blocks: ['stylesheet', 'block'],
   },
 ];
 

@@ -1,0 +1,21 @@
+import * as z from 'zod';
+import type { Job } from '../job.ts';
+import { priceOf } from '../model/prices.ts';
+import { countTokens } from '../model/tokens.ts';
+import { pace } from '../pace.ts';
+import type { Pack } from '../plan/task.ts';
+import type { DryRun } from '../report.ts';
+import { findQuestion } from './find.ts';
+
+export async function dryRun(job: Job, packs: Pack[]): Promise<DryRun> {
+  const requests: DryRun['requests'] = [];
+  for (const pack of packs.filter(([task]) => !task?.answer)) {
+    await pace(job.options.signal);
+    const question = findQuestion(job, pack);
+    const [system, user] = [question.system, job.mask(question.user)];
+    requests.push({ system, user, tokens: countTokens(system + user + JSON.stringify(z.toJSONSchema(question.wire))) });
+  }
+  const inputTokens = requests.reduce((sum, { tokens }) => sum + tokens, 0);
+  const { model } = job.options.settings;
+  return { requests, inputTokens, costUsd: model ? await priceOf(model, { inputTokens, outputTokens: 0 }) : null };
+}

@@ -1,0 +1,101 @@
+import { statusOf } from './file-status.ts';
+import type { Job } from './job.ts';
+import type { Entry } from './ledger/entry.ts';
+import type { Outcome, Sorted } from './ledger/outcome.ts';
+import { type EarlierFinding, type FileStatus, type Finding, Report } from './report.ts';
+
+const NO_USAGE = { calls: 0, inputTokens: 0, outputTokens: 0, costUsd: null };
+const HOW_TO_ADD_A_MODEL =
+  'No model is configured: set ANTHROPIC_API_KEY or OPENAI_API_KEY, or COLDREAD_BASE_URL and COLDREAD_MODEL for any other server.';
+
+/** The one way out for a review: decides the verdict, and validates the result. */
+export function buildReport(job: Job, outcome: Outcome, sorted: Sorted, pending: boolean): Report {
+  const { subject, options, library, mask } = job;
+  const files = subject.files.map((file): FileStatus => {
+    const { status, why } = statusOf(job, file);
+    return { path: file.shownPath, status, ...(why && { why: mask(why) }) };
+  });
+  const answers = [...job.tasks.values()].flat().flatMap(({ answer }) => answer ?? []);
+  const usage = job.model?.usage() ?? NO_USAGE;
+  const listed = options.repeatOpen ? [...sorted.fresh, ...sorted.stillOpen] : sorted.fresh;
+  const doubtful =
+    pending || job.errors.size > 0 || sorted.lost !== undefined || files.some(({ status }) => status === 'unreviewed');
+  const verdict = outcome.open.length ? 'fail' : doubtful ? 'incomplete' : 'pass';
+  const brief = (entries: Entry[]) =>
+    entries.map(({ finding }): EarlierFinding => ({ ...finding, file: library.show(finding.file) }));
+
+  return Report.parse({
+    verdict,
+    approved: verdict === 'pass',
+    pending,
+    path: answers.length || outcome.open.some(({ finding }) => finding.source === 'model') ? 'ai' : 'deterministic',
+    reason: mask(reasonFor(job, sorted, files, pending, verdict)),
+    findings: listed.map(({ finding }) => forReader(job, finding)).sort(gravestFirst),
+    stillOpen: options.repeatOpen ? [] : brief(sorted.stillOpen),
+    fixed: brief(sorted.fixed),
+    openElsewhere: brief(sorted.elsewhere),
+    metadata: {
+      analyzedAt: new Date().toISOString(),
+      model: options.offline ? undefined : options.settings.model?.name,
+      filesChanged: files.map(({ path }) => path),
+      tokenCostSaved: usage.calls === 0,
+      files,
+      usage,
+      dismissed: outcome.dismissed.length,
+      dropped: [...answers.flatMap(({ dropped }) => dropped), ...outcome.withdrawn.map(({ dropped }) => dropped)],
+      errors: [...job.errors].map(mask),
+      notes: [...job.notes, ...(sorted.lost ? [sorted.lost] : [])].map(mask),
+      dryRun: job.dryRun,
+    },
+  } satisfies Report);
+}
+
+const gravestFirst = (a: Finding, b: Finding) => Number(b.severity === 'critical') - Number(a.severity === 'critical');
+
+/** Masked once more, because a secret may have been recognised only after its line was quoted. */
+function forReader({ library, mask }: Job, finding: Finding): Finding {
+  const { file, quote, frame, trace } = finding;
+  return {
+    ...finding,
+    file: library.show(file),
+    quote: mask(quote),
+    frame: frame && { ...frame, lines: frame.lines.map(mask) },
+    trace: trace?.map((step) => ({ ...step, file: library.show(step.file) })),
+  };
+}
+
+function reasonFor(
+  job: Job,
+  sorted: Sorted,
+  files: FileStatus[],
+  pending: boolean,
+  verdict: Report['verdict'],
+): string {
+  const { fresh, stillOpen, lost } = sorted;
+  const covered = files.filter(({ status }) => status !== 'skipped').length;
+  if (verdict === 'pass') {
+    return files.length
+      ? `No critical issues found across ${covered} file(s).`
+      : 'The diff is empty, so there is nothing to review.';
+  }
+  const unreviewed = files.filter(({ status }) => status === 'unreviewed');
+  const { settings, offline, dryRun } = job.options;
+  const lacksModel =
+    !settings.model &&
+    !offline &&
+    !dryRun &&
+    [...job.classified.values()].some(({ decision }) => decision.kind === 'read' || decision.kind === 'summary');
+  const [error] = job.errors;
+  const cause = error ?? (lacksModel ? HOW_TO_ADD_A_MODEL : undefined);
+  return [
+    fresh.length && `Found ${fresh.length} serious problem(s).`,
+    stillOpen.length && `${stillOpen.length} earlier finding(s) still open.`,
+    unreviewed.length &&
+      `${unreviewed.length} of ${covered} file(s) not reviewed${cause || pending ? '.' : ` (${unreviewed[0]?.why}).`}`,
+    cause,
+    pending && 'The review is still running: call again with the same arguments for the rest.',
+    lost,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}

@@ -1,0 +1,50 @@
+import { Annotation, END, Send, START, StateGraph } from '@langchain/langgraph';
+import { analyze } from './analysis/analyze.ts';
+import { dryRun } from './analysis/dry-run.ts';
+import { buildReport } from './build-report.ts';
+import { classify } from './classify.ts';
+import type { SourceFile } from './input/subject.ts';
+import type { Job } from './job.ts';
+import { type Outcome, sortFindings } from './ledger/outcome.ts';
+import { reconcile } from './ledger/reconcile.ts';
+import { plan } from './plan/plan.ts';
+import type { Pack } from './plan/task.ts';
+import type { Unit } from './plan/unit.ts';
+import type { Report } from './report.ts';
+
+const State = Annotation.Root({
+  job: Annotation<Job>,
+  units: Annotation<Map<SourceFile, Unit[]>>,
+  packs: Annotation<Pack[]>,
+  outcome: Annotation<Outcome>,
+  report: Annotation<Report>,
+});
+
+export const graph = new StateGraph(State)
+  .addNode('classify', async ({ job }) => ({ units: await classify(job) }))
+  // Nothing is left for a model, or there is none. What the rules found and what went unread still decide the verdict.
+  .addNode('auto_approve', () => ({ packs: [] }))
+  .addNode('plan', async ({ job, units }) => {
+    const packs = await plan(job, units);
+    if (job.options.dryRun) job.dryRun = await dryRun(job, packs);
+    return { packs };
+  })
+  .addNode('ai_analyze', async ({ job, packs: [pack = []] }) => {
+    if (job.model) await analyze(job, job.model, pack);
+    job.step(`Read ${pack[0]?.unit.file.shownPath}`);
+    return {};
+  })
+  .addNode('reconcile', async ({ job }) => ({ outcome: await reconcile(job, job.model) }))
+  .addNode('validate_result', ({ job, outcome }) => ({
+    report: buildReport(job, outcome, sortFindings(outcome), false),
+  }))
+  .addEdge(START, 'classify')
+  .addConditionalEdges('classify', ({ job, units }) => (units.size || job.options.dryRun ? 'plan' : 'auto_approve'))
+  .addConditionalEdges('plan', ({ job, packs }) =>
+    job.model && packs.length ? packs.map((pack) => new Send('ai_analyze', { job, packs: [pack] })) : 'reconcile',
+  )
+  .addEdge('auto_approve', 'reconcile')
+  .addEdge('ai_analyze', 'reconcile')
+  .addEdge('reconcile', 'validate_result')
+  .addEdge('validate_result', END)
+  .compile({ name: 'coldread' });

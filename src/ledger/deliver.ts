@@ -1,0 +1,54 @@
+import { UserError } from '../errors.ts';
+import type { Job } from '../job.ts';
+import { idOf } from './entry.ts';
+import { type Outcome, type Sorted, sortFindings } from './outcome.ts';
+import { rememberFindings } from './project-state.ts';
+import { MOST_FINDINGS, type Session, updateSession } from './sessions.ts';
+
+const MOST_KNOWN_ISSUES = 1024;
+
+/** Records the outcome as reported. It is sorted under the session's lock, so parallel callers share no new finding. */
+export async function recordDelivery(job: Job, outcome: Outcome): Promise<Sorted> {
+  const { sessionId, dryRun } = job.options;
+  if (dryRun) return sortFindings(outcome);
+  const found = [...outcome.open, ...outcome.dismissed];
+  if (found.length) {
+    await rememberFindings(job.state, found).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      job.notes.add(`These findings cannot be dismissed by id. ${error.message}`);
+    });
+  }
+  if (sessionId === undefined) return sortFindings(outcome);
+  return updateSession(job.state, sessionId, (session) => {
+    const sorted = sortFindings(outcome, session);
+    return { ...sorted, session: nextSession(job, session, outcome, sorted) };
+  });
+}
+
+function nextSession(job: Job, session: Session, outcome: Outcome, { fresh, stillOpen, elsewhere }: Sorted): Session {
+  const open = [...stillOpen, ...elsewhere, ...fresh];
+  if (open.length > MOST_FINDINGS) {
+    job.notes.add(
+      `A session tracks ${MOST_FINDINGS} open findings. ${open.length - MOST_FINDINGS} of these are not tracked, and will come as new again.`,
+    );
+  }
+  const settled = new Set([...open, ...outcome.fixed].map(idOf));
+  const overruled = [...outcome.fixed, ...session.entries.filter((entry) => !settled.has(idOf(entry)))].filter(
+    ({ fixedBy }) => fixedBy,
+  );
+  const entries = [...open, ...overruled].slice(0, MOST_FINDINGS);
+  const known = new Map(
+    [...session.known, ...outcome.known].map((issue) => [
+      JSON.stringify([issue.id, issue.file, issue.description_fragment]),
+      issue,
+    ]),
+  );
+  return {
+    round: session.round + 1,
+    entries,
+    known: [...known.values()].slice(-MOST_KNOWN_ISSUES),
+    seen: entries.some(({ finding }) => finding.source === 'model')
+      ? [...new Map([...session.seen, ...outcome.seen])]
+      : [],
+  };
+}

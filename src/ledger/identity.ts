@@ -1,0 +1,111 @@
+import { digest } from '../digest.ts';
+import { groupBy } from '../group.ts';
+import { pace } from '../pace.ts';
+import type { Library } from '../plan/library.ts';
+import { canBeIn, findAnchor, sharesCode, TOP_LEVEL } from './anchor.ts';
+import { type Entry, idOf, type Sighting } from './entry.ts';
+import { likeness, wordingLikeness } from './likeness.ts';
+
+/** Outside a function, rewritten code counts as the same only this near to where it was. */
+const NEAR_LINES = 20;
+
+/**
+ * Gives each sighting its id: that of the earlier finding about the same code, or else one made from that code.
+ * Wording only decides between several findings on one statement.
+ */
+export async function identify(
+  library: Library,
+  sightings: Sighting[],
+  open: Entry[],
+  recent: Entry[],
+): Promise<Sighting[]> {
+  const earlier = new Map([...recent, ...open].map((entry) => [idOf(entry), entry]));
+  const byCode = groupBy(
+    [...earlier.values()].flatMap((entry) => keysOf(entry).map((key) => ({ key, entry }))),
+    ({ key }) => key,
+  );
+  const openByPath = groupBy(open, ({ finding }) => finding.file);
+  const isOpen = new Set(open);
+
+  const pairs: { sighting: Sighting; id: string; score: number }[] = [];
+  for (const sighting of sightings) {
+    await pace();
+    const alike = new Set(
+      keysOf(sighting)
+        .flatMap((key) => byCode.get(key) ?? [])
+        .map(({ entry }) => entry),
+    );
+    for (const entry of new Set([...alike, ...(openByPath.get(sighting.place.path) ?? [])])) {
+      const same = alike.has(entry) && (await isSame(library, sighting, entry));
+      if (!same && !(isOpen.has(entry) && (await isRewritten(sighting, entry)))) continue;
+      pairs.push({
+        sighting,
+        id: idOf(entry),
+        score: (isOpen.has(entry) ? 200 : 0) + (same ? 100 : 0) + closeness(sighting, entry),
+      });
+    }
+  }
+
+  const ids = new Map<Sighting, string>();
+  const given = new Set<string>();
+  for (const { sighting, id } of pairs.sort((a, b) => b.score - a.score)) {
+    if (ids.has(sighting) || given.has(id)) continue;
+    ids.set(sighting, id);
+    given.add(id);
+  }
+  const taken = new Set(earlier.keys());
+  const copies = new Map<string, number>();
+  return sightings.map((sighting) => ({
+    ...sighting,
+    finding: { ...sighting.finding, id: ids.get(sighting) ?? newId(sighting, taken, copies) },
+  }));
+}
+
+const keysOf = ({ anchor }: Entry) => [...anchor.statements, anchor.lines.join()];
+
+function newId({ anchor, place }: Sighting, taken: Set<string>, copies: Map<string, number>): string {
+  const code = digest(anchor.statements[0], anchor.symbol ?? TOP_LEVEL, Boolean(anchor.removed));
+  let id = code.slice(0, 8);
+  for (const inFile = digest(code, place.path); taken.has(id);) {
+    copies.set(inFile, (copies.get(inFile) ?? 0) + 1);
+    id = digest(inFile, copies.get(inFile)).slice(0, 8);
+  }
+  taken.add(id);
+  return id;
+}
+
+async function isSame(library: Library, { anchor, place }: Sighting, entry: Entry): Promise<boolean> {
+  if (!sharesCode(anchor, entry.anchor)) return false;
+  const { file } = entry.finding;
+  const here = library.file(place.path);
+  if (file === place.path || (here?.change === 'renamed' && here.oldPath === file)) {
+    return canBeIn(place.document, entry.anchor.symbol, anchor.symbol);
+  }
+  // The same code in another file is the same finding only if it moved there.
+  if (anchor.removed || anchor.symbol !== entry.anchor.symbol || !library.subject.revision) return false;
+  const old = await library.open(file);
+  return !old || !(await findAnchor(old, entry.anchor)).length;
+}
+
+/** An edit to the quoted code that leaves the problem as it was. */
+async function isRewritten({ finding, anchor, place }: Sighting, entry: Entry): Promise<boolean> {
+  const old = entry.finding;
+  if (anchor.symbol !== entry.anchor.symbol || anchor.removed !== entry.anchor.removed) return false;
+  if (old.category !== finding.category || old.rule !== finding.rule || !place.document) return false;
+  if ((anchor.symbol ?? TOP_LEVEL) === TOP_LEVEL && Math.abs(old.line - finding.line) > NEAR_LINES) return false;
+  const quotes = likeness(old.quote, finding.quote);
+  const alike = quotes >= 0.7 || (quotes >= 0.4 && wordingLikeness(old, finding) >= 0.5);
+  return alike && !(await findAnchor(place.document, entry.anchor)).length;
+}
+
+function closeness({ finding, anchor }: Sighting, { finding: old, anchor: was }: Entry): number {
+  const equal = [
+    old.file === finding.file,
+    was.symbol === anchor.symbol,
+    old.rule === finding.rule,
+    old.category === finding.category,
+  ];
+  const fields = equal.reduce((sum, same) => sum * 2 + Number(same), 0);
+  const setting = likeness(old.frame?.lines.join(' ') ?? '', finding.frame?.lines.join(' ') ?? '');
+  return fields + wordingLikeness(old, finding) + setting - Math.min(0.1, Math.abs(old.line - finding.line) / 1000);
+}

@@ -1,0 +1,155 @@
+import { posix } from 'node:path';
+import { RECHECK_PROMPT } from '../analysis/prompts.ts';
+import { renderCode } from '../analysis/render.ts';
+import { askVerdicts } from '../analysis/verdicts.ts';
+import type { Job } from '../job.ts';
+import { type Model, ModelError } from '../model/model.ts';
+import { lookUp } from '../plan/look-up.ts';
+import { stemOf } from '../plan/neighbours.ts';
+import { tokensOf } from '../plan/packs.ts';
+import { useSnippet } from '../plan/snippets.ts';
+import type { Task } from '../plan/task.ts';
+import { nameOf, type Snippet, textOf, type Unit, wordsOf } from '../plan/unit.ts';
+import { stillHold } from './answers.ts';
+import { type Entry, idOf, type Sighting } from './entry.ts';
+import type { Session } from './sessions.ts';
+import { versionOf } from './sightings.ts';
+
+const MOST_IN_ONE_CALL = 20;
+const MOST_TOKENS_OF_CHANGES = 6000;
+const MARGIN = 12;
+
+/** An open finding, and the code that changed since a model last judged it. */
+interface Case {
+  sighting: Sighting;
+  task?: Task;
+  /** Its own unit, or code that this depends on, changed. */
+  basisChanged: boolean;
+  changed: Unit[];
+}
+
+export type Ruling =
+  | { kind: 'stands'; basis?: string }
+  | { kind: 'fixed'; by: NonNullable<Entry['fixedBy']> }
+  /** It was never challenged, and now that it is, it does not hold. */
+  | { kind: 'withdrawn'; reason: string };
+
+const markOf = (unit: Unit) => unit.digest.slice(0, 12);
+
+/** The units of this review's files, each with the round in which it first appeared. */
+export function unitsSeen(job: Job, { seen, round }: Session): Session['seen'] {
+  const rounds = new Map(seen);
+  return [...job.tasks].map(([{ path, oldPath = path }, tasks]) => {
+    const earlier = rounds.get(path) ?? rounds.get(oldPath);
+    return [path, Object.fromEntries(tasks.map(({ unit }) => [markOf(unit), earlier?.[markOf(unit)] ?? round + 1]))];
+  });
+}
+
+/** Asks whether code that changed, in any file, fixed these findings. One with nothing new to weigh gets no ruling. */
+export async function recheck(
+  job: Job,
+  model: Model,
+  sightings: Sighting[],
+  seen: Session['seen'],
+): Promise<Map<string, Ruling>> {
+  const cases = await casesOf(job, sightings, seen);
+  const rulings = new Map<string, Ruling>();
+  for (let from = 0; from < cases.length; from += MOST_IN_ONE_CALL) {
+    const batch = cases.slice(from, from + MOST_IN_ONE_CALL);
+    const shown = changesToShow(batch);
+    const snippets = (await Promise.all(batch.map((open) => codeOf(job, open)))).flat();
+    const removals = batch.flatMap(({ sighting, task }) => (sighting.place.removed && task ? [task.unit] : []));
+    try {
+      const material = renderCode(job, [...new Set([...shown, ...removals])], snippets);
+      const verdicts = await askVerdicts(
+        model,
+        RECHECK_PROMPT,
+        material,
+        batch.map(({ sighting }) => sighting.finding),
+      );
+      batch.forEach((open, index) => {
+        const { verdict, reason } = verdicts[index] ?? {};
+        rulings.set(idOf(open.sighting), rule(open, shown, verdict === 'refuted' ? (reason ?? '') : undefined));
+      });
+    } catch (error) {
+      if (!(error instanceof ModelError)) throw error;
+      job.notes.add(`Open findings could not be checked against the latest changes: ${error.message}`);
+    }
+  }
+  return rulings;
+}
+
+async function casesOf(job: Job, sightings: Sighting[], seen: Session['seen']): Promise<Case[]> {
+  const rounds = new Map(seen);
+  const units = [...job.tasks.values()]
+    .flat()
+    .map(({ unit }) => ({ unit, since: rounds.get(unit.file.path)?.[markOf(unit)] ?? 0 }));
+  const cases: Case[] = [];
+  for (const sighting of sightings) {
+    const task = taskOf(job, sighting);
+    const basisChanged =
+      task !== undefined && (task.basis !== sighting.basis || !(await stillHold(job, sighting.lookUps ?? [])));
+    const changed = units.filter(({ since }) => since > (sighting.judgedIn ?? 0)).map(({ unit }) => unit);
+    if (changed.length || basisChanged || sighting.finding.unchallenged)
+      cases.push({ sighting, task, basisChanged, changed });
+  }
+  return cases;
+}
+
+function taskOf({ library, tasks }: Job, { cause, place }: Sighting): Task | undefined {
+  const file = library.file(cause);
+  const holds = ({ file: { path }, rows }: Unit) =>
+    path === place.path &&
+    rows.some(({ line, oldLine }) => (place.removed ? oldLine : !oldLine && line) === place.range.start);
+  const calls = ({ context }: Unit) =>
+    context.some(({ document, callLine }) => document === place.document && callLine === place.line);
+  const own = (file && tasks.get(file)) ?? [];
+  return own.find(({ unit }) => holds(unit)) ?? own.find(({ unit }) => calls(unit));
+}
+
+/** One of the two speaks of the other by name. */
+function isRelated({ sighting: { finding }, task }: Case, unit: Unit): boolean {
+  const ours = wordsOf(`${finding.description} ${task ? textOf(task.unit.rows) : finding.quote}`);
+  if (ours.has(nameOf(unit)) || (task && wordsOf(textOf(unit.rows)).has(nameOf(task.unit)))) return true;
+  if (unit.file.path === finding.file) return unit.symbol === (task?.unit.symbol ?? unit.symbol);
+  const stem = stemOf(finding.file).replace(/\W/g, '.');
+  return new RegExp(String.raw`(?:/|import |from |\.)${stem}\b`).test(unit.file.after?.text ?? '');
+}
+
+function changesToShow(cases: Case[]): Unit[] {
+  const related = cases.flatMap((open) => open.changed.filter((unit) => isRelated(open, unit)));
+  const shown: Unit[] = [];
+  let room = MOST_TOKENS_OF_CHANGES;
+  for (const unit of new Set([...related, ...cases.flatMap(({ changed }) => changed)])) {
+    shown.push(unit);
+    if ((room -= tokensOf(unit.rows)) <= 0) break;
+  }
+  return shown;
+}
+
+async function codeOf(
+  { library }: Job,
+  { sighting: { place, lookUps = [] }, task, basisChanged }: Case,
+): Promise<Snippet[]> {
+  const own = place.document && !place.removed ? [await useSnippet(place.document, place.line, MARGIN)] : [];
+  if (!basisChanged) return own;
+  const found = await Promise.all(lookUps.map(({ query }) => lookUp(query, library)));
+  return [...own, ...(task?.unit.context ?? []), ...found.flatMap(({ snippets }) => snippets)];
+}
+
+/** A refutation counts only when code that changed bears on the finding, or when the reason points at such code. */
+function rule(open: Case, shown: Unit[], refutation: string | undefined): Ruling {
+  const stands = { kind: 'stands' as const, basis: open.task?.basis };
+  if (refutation === undefined) return stands;
+  const pointedAt = ({ file, rows }: Unit) =>
+    (file.path !== open.sighting.cause && refutation.includes(posix.basename(file.path))) ||
+    rows.some(({ text }) => text.trim().length > 12 && refutation.includes(text.trim()));
+  const cited = open.changed.filter((unit) => shown.includes(unit) && (isRelated(open, unit) || pointedAt(unit)));
+  if (cited.length || open.basisChanged) {
+    return {
+      kind: 'fixed',
+      by: [...new Set(cited.map(({ file }) => file))].map(({ path, after }) => ({ path, version: versionOf(after) })),
+    };
+  }
+  return open.sighting.finding.unchallenged ? { kind: 'withdrawn', reason: `refuted: ${refutation}` } : stands;
+}

@@ -1,0 +1,52 @@
+import type { LineRange } from '../input/subject.ts';
+import { type Definition, lineCount, LONGEST_PLAIN_FUNCTION } from '../syntax/outline.ts';
+
+/** A function, a section, or the lines between them. A file's blocks cover it without overlap. */
+export interface Block extends LineRange {
+  /** The function or section that this is. */
+  own?: Definition;
+  /** The definitions around it, outermost first. */
+  around: Definition[];
+  /** The callback before it. Routes and middleware take effect in order, so their place is part of their meaning. */
+  follows?: string;
+}
+
+const isLeaf = (definition: Definition) =>
+  definition.kind === 'section' ||
+  (definition.kind === 'function' && (lineCount(definition) <= LONGEST_PLAIN_FUNCTION || !definition.children.length));
+
+// A one-line callback belongs to the statement that it is in.
+const standsAlone = (definition: Definition) =>
+  isLeaf(definition) ? definition.name || lineCount(definition) > 1 : definition.children.length;
+
+export function blocksOf(outline: Definition[], range: LineRange, around: Definition[] = []): Block[] {
+  const blocks: Block[] = [];
+  let next = range.start;
+  let follows: string | undefined;
+  const fillUpTo = (end: number) => next <= end && blocks.push({ start: next, end, around, follows });
+
+  for (const definition of outline.filter(standsAlone)) {
+    const span = { start: Math.max(definition.start, next), end: Math.min(definition.end, range.end) };
+    if (span.start > span.end) continue;
+    fillUpTo(span.start - 1);
+    if (isLeaf(definition)) blocks.push({ ...span, own: definition, around });
+    else for (const block of blocksOf(definition.children, span, [...around, definition])) blocks.push(block);
+    if (definition.kind === 'function' && !definition.name) follows = definition.symbol;
+    next = span.end + 1;
+  }
+  fillUpTo(range.end);
+  return blocks;
+}
+
+export const symbolOf = (block: Block): string => (block.own ?? block.around.at(-1))?.symbol ?? '';
+
+export function blockAt(blocks: Block[], line: number): Block | undefined {
+  for (let low = 0, high = blocks.length - 1; low <= high;) {
+    const middle = (low + high) >> 1;
+    const block = blocks[middle];
+    if (!block || line < block.start) high = middle - 1;
+    else if (line > block.end) low = middle + 1;
+    else return block;
+  }
+  return undefined;
+}

@@ -1,0 +1,63 @@
+import { memoize } from '../memoize.ts';
+import { enclosing } from '../syntax/outline.ts';
+import { COMMON_MEMBERS } from './definitions.ts';
+import type { Document } from './document.ts';
+import type { Library } from './library.ts';
+import { isTest, nearestFirst, type Neighbours, stemOf } from './neighbours.ts';
+import { useSnippet } from './snippets.ts';
+import { type Snippet, type Unit, wordsOf } from './unit.ts';
+
+const MOST_CALLERS = 3;
+const MOST_FILES_TRIED = 150;
+const MARGIN = 3;
+
+const NOT_A_CALL =
+  /^\s*(?:\/\/|\/\*|\* |#\s|import\b|from\b|use\b|export (?:\{|\*)|module\.exports = \{|[\w$]+,?$)|\brequire\(/;
+
+const namesOf = ({ alters, file }: Unit) =>
+  isTest(file.path) ? [] : alters.filter((name) => name.length > 2 && !COMMON_MEMBERS.has(name));
+
+/** Gives, for each of the units, the code elsewhere that uses what it alters. */
+export async function callerFinder(units: Unit[], library: Library, neighbours: Neighbours) {
+  const mentioning = (await library.search([...new Set(units.flatMap(namesOf))])).filter((path) => !isTest(path));
+  const words = memoize((document: Document) => wordsOf(document.content.text));
+  const nearby = memoize((path: string) =>
+    Promise.all(nearestFirst(mentioning, path).slice(0, MOST_FILES_TRIED).map(library.open)),
+  );
+
+  return async (unit: Unit): Promise<Snippet[]> => {
+    const names = namesOf(unit);
+    if (!names.length) return [];
+    const { before, after = before } = library.sides(unit.file);
+    const canSee = (document: Document) =>
+      document.language?.name === after?.language?.name &&
+      (document === after ||
+        words(document).has(stemOf(before?.path ?? '')) ||
+        neighbours.of(document).includes(unit.file.path));
+
+    const callers: Snippet[] = [];
+    // Callers in other files come first: they are the ones that the author is likely to miss.
+    const documents = (await nearby(unit.file.path)).toSorted((a, b) => Number(a === after) - Number(b === after));
+    for (const document of documents) {
+      if (!document || !names.some((name) => words(document).has(name)) || !canSee(document)) continue;
+      for (const callLine of await callLines(document, names, document === after ? unit.symbol : undefined)) {
+        callers.push({ ...(await useSnippet(document, callLine, MARGIN)), callLine });
+        if (callers.length === MOST_CALLERS) return callers;
+      }
+    }
+    return callers;
+  };
+}
+
+/** The first use in each function, leaving out definitions of the names and the altered code itself. */
+export async function callLines(document: Document, names: string[], ownSymbol?: string): Promise<number[]> {
+  const uses = (text: string) => names.some((name) => text.includes(name) && wordsOf(text).has(name));
+  const lines = document.lines.flatMap((text, index) => (uses(text) && !NOT_A_CALL.test(text) ? [index + 1] : []));
+  const outline = lines.length ? await document.outline() : [];
+  const seen = new Set(ownSymbol ? [ownSymbol] : []);
+  return lines.filter((line) => {
+    const user = enclosing(outline, line).at(-1);
+    if ((user?.header === line && names.includes(user.name)) || seen.has(user?.symbol ?? '')) return false;
+    return seen.add(user?.symbol ?? '');
+  });
+}

@@ -1,0 +1,123 @@
+import { posix } from 'node:path';
+import { digest } from '../digest.ts';
+import { groupBy } from '../group.ts';
+import type { Edit, SourceFile } from '../input/subject.ts';
+import type { Lead } from '../rules/rule.ts';
+import { enclosing, flatten, lineCount } from '../syntax/outline.ts';
+import { type Block, blockAt, symbolOf } from './blocks.ts';
+import { changedRows, type Side, sideOf } from './changed-rows.ts';
+import { fileNotes } from './file-notes.ts';
+import type { Library } from './library.ts';
+import { isChanged, type Row, rowsAt, type Unit } from './unit.ts';
+import { cutToSize, windowsAround } from './windows.ts';
+
+const LONGEST_SHOWN_WHOLE = 40;
+const MARGIN_IN_FUNCTION = 10;
+const MARGIN_ELSEWHERE = 3;
+
+/** What triage and the rules leave for the model in one file. */
+export interface Reading {
+  file: SourceFile;
+  edits: Edit[];
+  summary?: string;
+  leads: Lead[];
+}
+
+/** Gives at least one unit, except for a whole file that is blank. */
+export async function unitsOf(reading: Reading, library: Library): Promise<Unit[]> {
+  const { file, summary, leads } = reading;
+  const units = summary === undefined ? await codeUnits(reading, library) : [];
+  for (const lead of units.length ? leads : []) {
+    const distance = ({ rows }: Unit) =>
+      Math.max((rows[0]?.line ?? 0) - lead.line, lead.line - (rows.at(-1)?.line ?? 0));
+    units.reduce((a, b) => (distance(b) < distance(a) ? b : a)).leads.push(lead);
+  }
+
+  const notes = [...fileNotes(file), ...(summary?.split('\n') ?? [])];
+  if (!notes.length && !units.length && file.change !== 'whole')
+    notes.push(`the file is ${file.change}, with no lines`);
+  const noteRows = notes.map((text): Row => ({ mark: '!', line: 0, text }));
+  const bare = { file, symbol: '', alters: [], surroundings: [], leads: [], context: [] };
+  const noted = (notes.length ? cutToSize(noteRows) : []).map((rows) => ({
+    ...bare,
+    rows,
+    digest: digest(file.path, rows),
+  }));
+  return [...noted, ...units];
+}
+
+async function codeUnits({ file, edits }: Reading, library: Library): Promise<Unit[]> {
+  const documents = library.sides(file);
+  const [before, after] = [await sideOf(documents.before), await sideOf(documents.after)];
+  const everything = { beforeStart: 1, beforeCount: 0, afterStart: 1, afterCount: documents.after?.lines.length ?? 0 };
+  const changes = (startsNewLife(file) ? [everything] : edits).flatMap((edit) => changedRows(edit, before, after));
+  const existed = new Set(flatten(before.outline).map(({ symbol }) => symbol));
+  const language = documents.after?.language?.grammar ?? (posix.extname(file.path) || posix.basename(file.path));
+  const whole = file.change === 'whole';
+
+  const unitOf = (piece: Row[], block: Block, survives: boolean): Unit => {
+    const rows = survives ? withHeader(piece, block, after) : piece;
+    const touched = piece
+      .filter(isChanged)
+      .flatMap(({ line, oldLine }) => enclosing((oldLine ? before : after).outline, oldLine ?? line).slice(-1));
+    return {
+      file,
+      symbol: symbolOf(block),
+      alters: [...new Set(touched.filter(({ name, symbol }) => name && existed.has(symbol)).map(({ name }) => name))],
+      rows,
+      surroundings: surroundingsOf(piece, survives ? block : undefined, after),
+      digest: digest(
+        language,
+        symbolOf(block),
+        block.follows,
+        rows.map((row) => [row.mark, row.text]),
+      ),
+      leads: [],
+      context: [],
+    };
+  };
+
+  const units = [...groupBy(changes, ({ block }) => block)].flatMap(([block, entries]) => {
+    const rows = entries.map(({ row }) => (whole ? { ...row, mark: '' as const } : row));
+    const survives = blockAt(after.blocks, block.start) === block;
+    const windows = survives ? windowsAround(rows, marginOf(block), block, after.document) : [rows];
+    return windows.flatMap(cutToSize).map((piece) => unitOf(trimBlankEdges(piece), block, survives));
+  });
+  // Blank lines between definitions say nothing once a neighbour is read.
+  const telling = units.filter(({ rows }) => rows.some((row) => (whole || isChanged(row)) && row.text.trim()));
+  const spacing = ({ symbol, rows }: Unit) => !symbol || rows.every((row) => !row.text.trim());
+  const kept = new Set(telling);
+  return whole
+    ? telling
+    : units.filter((unit) => kept.has(unit) || !telling.length || !after.outline.length || !spacing(unit));
+}
+
+/** A copy, or a file that becomes another kind, is new code although its lines are old. */
+const startsNewLife = ({ change, path, oldPath = path, after }: SourceFile) =>
+  after && !after.known && (change === 'copied' || !sameKind(path, oldPath));
+
+const sameKind = (a: string, b: string) =>
+  posix.extname(a) === posix.extname(b) || [a, b].every((path) => /\.[cm]?[jt]sx?$/.test(path));
+
+function marginOf(block: Block): number {
+  if (block.own?.kind === 'function' && lineCount(block) <= LONGEST_SHOWN_WHOLE) return LONGEST_SHOWN_WHOLE;
+  return [block.own, ...block.around].some((part) => part?.kind === 'function') ? MARGIN_IN_FUNCTION : MARGIN_ELSEWHERE;
+}
+
+function trimBlankEdges(rows: Row[]): Row[] {
+  const onlyBlanksChange = !rows.some((row) => isChanged(row) && row.text.trim());
+  const keeps = (row: Row) => row.text.trim() || (onlyBlanksChange && isChanged(row));
+  return rows.slice(Math.max(0, rows.findIndex(keeps)), rows.findLastIndex(keeps) + 1);
+}
+
+const withHeader = (rows: Row[], { own }: Block, { document }: Side): Row[] =>
+  own && document && own.header < (rows[0]?.line ?? 0) ? [...rowsAt(document, [own.header]), ...rows] : rows;
+
+/** The signatures around a block and, for rows that bring no unchanged line of their own, their neighbours. */
+function surroundingsOf(rows: Row[], block: Block | undefined, { document }: Side): number[] {
+  const [first, last] = [rows[0]?.line ?? 1, rows.at(-1)?.line ?? 1];
+  const neighbours = !block?.own && rows.every(isChanged) ? [first - 2, first - 1, last, last + 1] : [];
+  return [...(block?.around ?? []).map(({ header }) => header), ...neighbours].filter((line) =>
+    document?.line(line).trim(),
+  );
+}
