@@ -5,9 +5,13 @@ import { matchAt, type Secret } from './secret.ts';
 import { decodeBase64 } from './token-checks.ts';
 import { readValue, type Value } from './value-syntax.ts';
 
-const KEYWORD = /key|secret|token|pass|pwd|auth(?!or\b|ors\b)|cred|bearer|mnemonic|identified by/gi;
-const NAME = /(?<=([\w.-]{0,60}))(?:identified by|[\w-]{1,60})/iy;
-
+const WORDS = ['Key', 'Secret', 'Token', 'Pass', 'Pwd', 'Auth', 'Cred', 'Bearer', 'Mnemonic', 'Identified by'];
+export const NAME_KEYWORDS = WORDS.flatMap((word) => [word, word.toLowerCase(), word.toUpperCase()]);
+/** The rest of a name from its keyword on, and the part before it. */
+const NAME = new RegExp(
+  String.raw`(?=${WORDS.join('|')})(?!authors?\b)(?<=([\w.-]{0,60}))(?:identified by|[\w-]{1,60})`,
+  'iy',
+);
 const PROSE = /[.,]?\s{1,2}[A-Za-z]{1,15}[.,]?\s{1,2}[A-Za-z]/y;
 
 /** Hashes, encrypted values, public keys, addresses and paths. */
@@ -19,21 +23,23 @@ const VERSION = /^[\^~<>=v]*\d+\.\d+/;
  * Values given to secret-sounding names, in any syntax. With `isConfig`, a word without quotes is a value; in code it is
  * a variable.
  */
-export function findAssignments(text: string, isConfig: boolean): Secret[] {
+export function findAssignments(text: string, offsets: number[], isConfig: boolean): Secret[] {
   const secrets: Secret[] = [];
-  for (let hit = matchAt(KEYWORD, text, 0); hit; hit = KEYWORD.exec(text)) {
-    const [tail = '', head = ''] = matchAt(NAME, text, hit.index) ?? [];
-    KEYWORD.lastIndex = hit.index + tail.length;
-    if (matchAt(PROSE, text, KEYWORD.lastIndex)) continue;
-    const name = head + tail;
-    const value = readValue(text, KEYWORD.lastIndex, name, isConfig);
+  let next = 0;
+  for (const offset of offsets) {
+    const match = offset >= next && matchAt(NAME, text, offset);
+    if (!match) continue;
+    next = offset + match[0].length;
+    if (matchAt(PROSE, text, next)) continue;
+    const name = match[1] + match[0];
+    const value = readValue(text, next, name, isConfig);
     const kind = value && value.text.length >= 4 && kindOfName(name);
     const verdict = kind && judge(value, kind, name);
     if (!verdict) continue;
     const end = value.start + value.text.length;
     const what = /pass|pwd|identified/i.test(name) ? 'password' : 'secret';
     secrets.push({ start: value.start, end, kind: what, sure: verdict === 'sure' && 'outside tests' });
-    KEYWORD.lastIndex = end;
+    next = end;
   }
   return secrets;
 }

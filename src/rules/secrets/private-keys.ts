@@ -1,11 +1,12 @@
 import { isHex, isPlaceholder, looksRandom, oddness } from './randomness.ts';
-import { around, matchAt, spansOf, type Secret, type Span } from './secret.ts';
+import { findRuns } from './runs.ts';
+import { around, matchAt, type Secret, type Span } from './secret.ts';
 import { decodeBase64 } from './token-checks.ts';
 
 const kind = 'private key';
 
-const MARKER = /---- ?(BEGIN|END) ([A-Z\d ]{3,40})|Private-Lines: /g;
-const BASE64 = /(?<![\w+/-])[\w+/-]{43}[\w+/-]*/g;
+export const KEY_KEYWORDS = ['BEGIN ', 'END ', 'Private-Lines'];
+const MARKER = /(?<=---- ?)(BEGIN|END) ([A-Z\d ]{3,40})|Private-Lines: /y;
 /** Between two rows lie line breaks, their escapes, quotes, line numbers or PEM headers. */
 const NEXT_ROW = /[^]{0,160}?(?:---- ?(BEGIN|END) ([A-Z\d ]{3,40})|(?<!\\)((?:[A-Za-z\d+/]|\\\/){16,20000}={0,2}))/y;
 const SHORT_LAST_ROW = /(?:^|\\[nr]|[\s"'`-])([A-Za-z\d+/]{2,80}={0,2})(?:\\+[nr]|[^A-Za-z=]){1,60}$/d;
@@ -23,10 +24,11 @@ interface Reading {
 }
 
 /** Private keys: whole, escaped inside a string, or the few rows that a hunk shows. */
-export function findPrivateKeys(text: string, runs: Span[]): Secret[] {
+export function findPrivateKeys(text: string, offsets: number[]): Secret[] {
+  const markers = offsets.map((offset) => matchAt(MARKER, text, offset)).filter((marker) => marker !== null);
   const landmarks = [
-    ...[...text.matchAll(MARKER)].map((marker) => ({ start: marker.index, read: () => readBlock(text, marker) })),
-    ...base64In(text, runs).map((run) => ({ start: run.start, read: () => readRun(text, run) })),
+    ...markers.map((marker) => ({ start: marker.index, read: () => readBlock(text, marker) })),
+    ...findRuns(text).map((run) => ({ start: run.start, read: () => readRun(text, run) })),
   ];
   const secrets: Secret[] = [];
   let offset = 0;
@@ -38,11 +40,6 @@ export function findPrivateKeys(text: string, runs: Span[]): Secret[] {
   }
   return secrets;
 }
-
-const base64In = (text: string, runs: Span[]): Span[] =>
-  runs
-    .filter(({ start, end }) => end - start >= 43)
-    .flatMap(({ start, end }) => spansOf(BASE64, text.slice(start, end), start));
 
 function readBlock(text: string, { 0: mark, 1: edge, 2: label = 'PRIVATE', index }: RegExpExecArray): Reading {
   const isPrivate = label.includes('PRIVATE');

@@ -1,14 +1,14 @@
 import type { Span } from './secret.ts';
 
-const SHORTEST = 16;
+const SHORTEST = 43;
 const MEMBERS = new Uint8Array(128);
-for (const char of 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-.+/=:$~%') {
+for (const char of 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+/') {
   MEMBERS[char.charCodeAt(0)] = 1;
 }
 const isMember = (code: number) => code < 128 && MEMBERS[code] === 1;
 
 /**
- * Unbroken runs of the characters that tokens and keys are made of. It probes where a long enough run would end and
+ * Unbroken runs of base64, as long as a 256-bit key or longer. It probes where a long enough run would end and
  * reads backwards, so it skips most of ordinary text, which a regular expression cannot.
  */
 export function findRuns(text: string): Span[] {

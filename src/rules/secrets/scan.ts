@@ -1,16 +1,19 @@
-import { findAssignments } from './assignments.ts';
-import { findConnectionStrings } from './connection-strings.ts';
+import { findAssignments, NAME_KEYWORDS } from './assignments.ts';
+import { findConnectionStrings, LOGIN_KEYWORDS } from './connection-strings.ts';
 import { isConfigFile } from './credential-files.ts';
-import { findPrivateKeys } from './private-keys.ts';
-import { findRuns } from './runs.ts';
+import { keywordFinder } from './keywords.ts';
+import { findPrivateKeys, KEY_KEYWORDS } from './private-keys.ts';
 import type { Secret } from './secret.ts';
-import { findTokens } from './tokens.ts';
+import { findTokens, tokenKeywords } from './tokens.ts';
+
+let findKeywords: ReturnType<typeof keywordFinder> | undefined;
 
 /** Every secret in a text, in order. Spans may overlap. */
 export function findSecrets(text: string, path = ''): Secret[] {
-  const runs = findRuns(text);
-  const formats = [...findPrivateKeys(text, runs), ...findTokens(text, runs)];
-  const guesses = [...findConnectionStrings(text), ...findAssignments(text, isConfigFile(path))];
+  findKeywords ??= keywordFinder([KEY_KEYWORDS, tokenKeywords(), LOGIN_KEYWORDS, NAME_KEYWORDS]);
+  const [keys = [], tokens = [], logins = [], names = []] = findKeywords(text);
+  const formats = [...findPrivateKeys(text, keys), ...findTokens(text, tokens)];
+  const guesses = [...findConnectionStrings(text, logins), ...findAssignments(text, names, isConfigFile(path))];
   // A format that fails its own check is not reported for the name that it was given.
   const settled = new Set(formats.filter(({ failedCheck }) => failedCheck).map(({ start }) => start));
   for (const guess of guesses) if (settled.has(guess.start)) guess.sure = false;

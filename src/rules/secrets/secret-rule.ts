@@ -14,10 +14,13 @@ export const secretRule: Rule = ({ path, after, edits }) => {
 
   const [lineAt, isAdded] = [lineFinder(after.text), additionTest(edits)];
   const findings: RuleFinding[] = [];
+  const reported = new Set<string>();
   for (const secret of secrets) {
     const [line, endLine] = [lineAt(secret.start), lineAt(secret.end - 1)];
-    const isCovered = line <= (findings.at(-1)?.endLine ?? 0);
-    if (!isCovered && isAdded(line, endLine)) findings.push({ ...describe(secret), line, endLine });
+    const value = after.text.slice(secret.start, secret.end);
+    if (reported.has(value) || line <= (findings.at(-1)?.endLine ?? 0) || !isAdded(line, endLine)) continue;
+    reported.add(value);
+    findings.push({ ...describe(secret), line, endLine });
   }
   return { findings };
 };

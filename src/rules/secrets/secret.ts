@@ -24,10 +24,3 @@ export function matchAt(pattern: RegExp, text: string, offset: number): RegExpEx
 
 export const around = (text: string, { start, end }: Span, reach: number): string =>
   text.slice(Math.max(0, start - reach), end + reach);
-
-/** The matches of a global pattern in a piece of text that starts at `offset`. */
-export const spansOf = (pattern: RegExp, piece: string, offset: number): Span[] =>
-  Array.from(piece.matchAll(pattern), ({ 0: match, index }) => ({
-    start: offset + index,
-    end: offset + index + match.length,
-  }));

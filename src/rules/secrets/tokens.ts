@@ -1,5 +1,5 @@
 import { isPlaceholder, looksMadeUp, looksRandom } from './randomness.ts';
-import { around, matchAt, spansOf, type Secret, type Span } from './secret.ts';
+import { around, matchAt, type Secret } from './secret.ts';
 import { VENDORS, type Vendor } from './vendors.ts';
 
 const CLASSES: Record<string, string> = { '@': '[A-Za-z\\d]', '#': '[\\da-fA-F]', '~': '[\\w-]', '%': '[A-Za-z\\d+/]' };
@@ -10,22 +10,24 @@ const escape = (keyword: string) => keyword.replace(/[.$]/g, '\\$&');
 const START = '(?:(?<![A-Za-z\\d])|(?<=\\\\[nrt]|%[\\dA-F]{2}))';
 const STARTS_TOKEN = new RegExp(START, 'y');
 const PARTNER = /(?<![\w+/\\])[A-Za-z\d+/]{24,44}(?![\w+/])/g;
+/** Spares ordinary words, such as "path", a vendor's pattern. */
+const UNBROKEN = /[\w.+/=$-]{16}/y;
 const TOKEN_RUN = /[\w-]{16,300}/y;
 
-const pairAt = (text: string, offset: number) =>
-  ((text.charCodeAt(offset) & 127) << 7) | (text.charCodeAt(offset + 1) & 127);
-
-/** Keywords by their first two characters, longest first. */
-let index: ({ keyword: string; vendor: Vendor }[] | undefined)[] | undefined;
+let byFirstPair: Map<string, { keyword: string; vendor: Vendor }[]> | undefined;
 const patterns = new Map<string, RegExp>();
 
+export const tokenKeywords = (): string[] => VENDORS.flatMap(([, keywords]) => keywords.split(' '));
+
+/** Longest keyword first. */
 function buildIndex() {
-  const byPair: typeof index = Array(1 << 14).fill(undefined);
+  const index: NonNullable<typeof byFirstPair> = new Map();
   const entries = VENDORS.flatMap((vendor) => vendor[1].split(' ').map((keyword) => ({ keyword, vendor })));
   for (const entry of entries.sort((a, b) => b.keyword.length - a.keyword.length)) {
-    (byPair[pairAt(entry.keyword, 0)] ??= []).push(entry);
+    const pair = entry.keyword.slice(0, 2);
+    index.set(pair, [...(index.get(pair) ?? []), entry]);
   }
-  return byPair;
+  return index;
 }
 
 function patternOf(keyword: string, [, , body, options]: Vendor): RegExp {
@@ -39,20 +41,15 @@ function patternOf(keyword: string, [, , body, options]: Vendor): RegExp {
 }
 
 /** Tokens in a vendor's own format. */
-export function findTokens(text: string, runs: Span[]): Secret[] {
+export function findTokens(text: string, offsets: number[]): Secret[] {
   const secrets: Secret[] = [];
-  for (const { start, end } of runs) {
-    const byPair = (index ??= buildIndex());
-    for (let offset = start; offset < end - 1; offset++) {
-      const entries = byPair[pairAt(text, offset)];
-      if (!entries) continue;
-      for (const { keyword, vendor } of entries) {
-        const token = text.startsWith(keyword, offset) && readToken(text, offset, keyword, vendor);
-        if (!token) continue;
-        secrets.push(token, ...(vendor[3]?.paired ? partnersOf(token, text) : []));
-        offset = token.end - 1;
-        break;
-      }
+  let next = 0;
+  for (const offset of offsets) {
+    for (const { keyword, vendor } of (byFirstPair ??= buildIndex()).get(text.slice(offset, offset + 2)) ?? []) {
+      const token = offset >= next && text.startsWith(keyword, offset) && readToken(text, offset, keyword, vendor);
+      if (!token) continue;
+      secrets.push(token, ...(vendor[3]?.paired ? partnersOf(token, text) : []));
+      next = token.end;
     }
   }
   return secrets;
@@ -60,6 +57,7 @@ export function findTokens(text: string, runs: Span[]): Secret[] {
 
 function readToken(text: string, offset: number, keyword: string, vendor: Vendor): Secret | undefined {
   const [kind, , , options = {}] = vendor;
+  if (!options.lead && !matchAt(UNBROKEN, text, offset)) return undefined;
   if (!options.lead && /^\w/.test(keyword) && !matchAt(STARTS_TOKEN, text, offset)) return undefined;
   const match = matchAt(patternOf(keyword, vendor), text, offset);
   if (!match) return readMisshapen(text, offset, keyword, kind);
@@ -89,7 +87,13 @@ const hasRandomPart = (value: string) =>
   /[\da-f]{32}/.test(value.replace(/(.)\1{7}/g, ''));
 
 function partnersOf(token: Secret, text: string): Secret[] {
-  return spansOf(PARTNER, around(text, token, 200), Math.max(0, token.start - 200))
-    .filter(({ start, end }) => looksRandom(text.slice(start, end)) && !isPlaceholder(text.slice(start, end)))
-    .map((span) => ({ ...span, kind: token.kind, sure: false }));
+  const from = Math.max(0, token.start - 200);
+  return [...around(text, token, 200).matchAll(PARTNER)]
+    .filter(([value]) => looksRandom(value) && !isPlaceholder(value))
+    .map(({ 0: value, index }) => ({
+      start: from + index,
+      end: from + index + value.length,
+      kind: token.kind,
+      sure: false,
+    }));
 }
