@@ -1,0 +1,94 @@
+import { join } from 'node:path';
+import { UserError } from '../../errors.ts';
+import { SUBMODULE_MODE, type FileEntry } from '../compare.ts';
+import { locator, statOf } from '../disk.ts';
+import { git, records, type Repository } from '../git.ts';
+import { listRepository } from '../listing.ts';
+import { objectId } from '../objects.ts';
+import { repositoryAt } from '../project-folder.ts';
+import { readRef } from '../refs.ts';
+import type { Bounds } from './bounds.ts';
+
+/** A changed file, before its content is read. */
+export interface Change extends FileEntry {
+  beforeId?: string;
+  /** Absent when the file is deleted, or has to be read from the working tree. */
+  afterId?: string;
+  isUntracked?: boolean;
+  /** A nested repository, or a submodule with work of its own. */
+  isRepository?: boolean;
+}
+
+const CHANGES: Record<string, Change['change']> = { A: 'added', D: 'deleted', R: 'renamed', C: 'copied' };
+
+export async function listChanges(
+  repository: Repository,
+  { from, to }: Bounds,
+  signal?: AbortSignal,
+): Promise<Change[]> {
+  const raw = async (command: string, ...args: string[]) => {
+    const flags = ['--raw', '-z', '--no-abbrev', '--find-renames', '-l1000'];
+    return parseRaw(await git(repository, [command, ...flags, ...args, '--'], { signal }));
+  };
+  const start = from ?? (await emptyTree(repository));
+  if (to === 'index') return raw('diff-index', '--cached', '--ita-invisible-in-index', start);
+  if (to !== 'work') return raw('diff-tree', '-r', start, to.commit);
+
+  const [tracked, others, submodules] = await Promise.all([
+    raw('diff-index', start),
+    git(repository, ['ls-files', '-z', '--others', '--exclude-standard'], { signal }),
+    dirtySubmodules(repository, signal),
+  ]);
+  const changes = new Map(tracked.map((change) => [change.path, change]));
+  for (const entry of records(others)) {
+    const path = entry.replace(/\/$/, '');
+    // After `git rm --cached`, a file is both deleted and untracked.
+    const { beforeId, beforeMode } = changes.get(path) ?? {};
+    const change = beforeId ? 'modified' : 'added';
+    changes.set(path, { path, change, beforeId, beforeMode, isUntracked: true, isRepository: path !== entry });
+  }
+  for (const path of submodules)
+    changes.set(path, { path, change: 'modified', afterMode: SUBMODULE_MODE, isRepository: true });
+  return [...changes.values()];
+}
+
+async function emptyTree(repository: Repository): Promise<string> {
+  const format = (await git(repository, ['rev-parse', '--show-object-format'])).trim();
+  return objectId('tree', new Uint8Array(), format);
+}
+
+/** Reads ":MODE MODE ID ID STATUS", then one path, or two for a rename. */
+function parseRaw(output: string): Change[] {
+  const fields = records(output);
+  const changes: Change[] = [];
+  for (let at = 0; at < fields.length;) {
+    const facts = (fields[at++] ?? '').slice(1).split(' ');
+    const [beforeMode, afterMode, beforeId, afterId, status] = facts.map((fact) =>
+      /^0+$/.test(fact) ? undefined : fact,
+    );
+    const letter = status?.[0] ?? 'M';
+    const oldPath = 'RC'.includes(letter) ? fields[at++] : undefined;
+    const path = fields[at++] ?? '';
+    if (letter === 'U') throw new UserError(`${path} has a merge conflict. Resolve it and stage the result first.`);
+    changes.push({ path, oldPath, change: CHANGES[letter] ?? 'modified', beforeMode, afterMode, beforeId, afterId });
+  }
+  return changes;
+}
+
+/** Asks each submodule through the hardened function, which git's own recursion would bypass. */
+async function dirtySubmodules(repository: Repository, signal?: AbortSignal): Promise<string[]> {
+  if (!statOf(join(repository.top, '.gitmodules'))) return [];
+  const locate = locator(repository.top);
+  const dirty = [];
+  for (const [path, state] of await listRepository(repository, signal)) {
+    const place = state === 'repository' && locate(path);
+    const submodule = place && statOf(place)?.isDirectory() && repositoryAt(place);
+    if (!submodule || !(await readRef(submodule, 'HEAD'))) continue;
+    const outputs = await Promise.all([
+      git(submodule, ['diff-index', '--numstat', 'HEAD', '--'], { signal }),
+      git(submodule, ['ls-files', '--others', '--exclude-standard'], { signal }),
+    ]);
+    if (outputs.some(Boolean)) dirty.push(path);
+  }
+  return dirty;
+}

@@ -1,0 +1,100 @@
+import { readProjectConfig } from '../../config/project.ts';
+import { UserError } from '../../errors.ts';
+import { SUBMODULE_MODE } from '../compare.ts';
+import { crossesExclusion, excluder } from '../exclude.ts';
+import { workTreeConfig, type Repository } from '../git.ts';
+import { checkFileCount } from '../limits.ts';
+import { listRepository } from '../listing.ts';
+import { isRegularMode, readTree, type Tree } from '../objects.ts';
+import { findRepository } from '../project-folder.ts';
+import { diskStore, once, openRevision, treeStore } from '../revision.ts';
+import type { SourceFile, Subject } from '../subject.ts';
+import { EXCLUDED, isPrivateFile, NESTED_REPOSITORY, PRIVATE, skipped, unreviewed } from '../unread.ts';
+import { findBounds, NO_DEFAULT_BRANCH, type GitInput } from './bounds.ts';
+import { listChanges, type Change } from './list.ts';
+import { readChanges } from './read.ts';
+
+/** Reads a range, the staged changes or the work in progress. */
+export async function loadChanges(input: GitInput, root: string, signal?: AbortSignal): Promise<Subject> {
+  const repository = openRepository(root);
+  const [bounds] = await Promise.all([
+    findBounds(repository, input),
+    input.kind === 'work' && workTreeConfig(repository),
+  ]);
+  const { from, to } = bounds;
+  const baseTree = async (): Promise<Tree> => (from ? readTree(repository, from) : new Map());
+  const baseStore = treeStore(repository, baseTree);
+  const [changes, config] = await Promise.all([
+    listChanges(repository, bounds, signal),
+    readProjectConfig(openRevision(baseStore)),
+  ]);
+  checkFileCount(changes.length);
+
+  const isExcluded = excluder(config.exclude);
+  const leftOut: SourceFile[] = [];
+  const toRead: Change[] = [];
+  for (const change of merged(changes.flatMap((each) => (crossesExclusion(each, isExcluded) ? split(each) : [each])))) {
+    const isFolder = change.isRepository || (change.afterMode ?? change.beforeMode) === SUBMODULE_MODE;
+    if (isExcluded(isFolder ? `${change.path}/` : change.path)) leftOut.push(skipped(change, EXCLUDED));
+    else if (change.isRepository) leftOut.push(unreviewed(change, NESTED_REPOSITORY));
+    else if (change.isUntracked && isPrivateFile(change.path)) leftOut.push(skipped(change, PRIVATE));
+    else toRead.push(change);
+  }
+  const files = [...leftOut, ...(await readChanges(repository, toRead, config.encoding, signal))];
+  if (bounds.lacksDefaultBranch && !files.length) throw new UserError(NO_DEFAULT_BRANCH);
+
+  const store =
+    to === 'work'
+      ? diskStore(repository.top, () => listRepository(repository))
+      : treeStore(
+          repository,
+          once(async () => withChanges(await baseTree(), changes)),
+        );
+  return {
+    project: repository.top,
+    show: (path) => path,
+    mode: 'change',
+    files,
+    revision: openRevision(store, config),
+    base: openRevision(baseStore, config),
+    config,
+    notes: bounds.lacksDefaultBranch ? [`Only uncommitted work was reviewed. ${NO_DEFAULT_BRANCH}`] : [],
+  };
+}
+
+function openRepository(root: string): Repository {
+  const repository = findRepository(root);
+  if (repository) return repository;
+  throw new UserError(
+    `${root} is not in a project's git repository, so it has no changes to review. Set the root to the project's folder, name the paths to review, or give a diff.`,
+  );
+}
+
+/** A rename or copy as what it removes and what it adds. */
+function split({ path, oldPath = path, change, beforeId, beforeMode, afterId, afterMode }: Change): Change[] {
+  const added: Change = { path, change: 'added', afterId, afterMode };
+  return change === 'copied' ? [added] : [{ path: oldPath, change: 'deleted', beforeId, beforeMode }, added];
+}
+
+/** One entry for each path: an untracked file may have taken the place of one that was moved away. */
+function merged(changes: Change[]): Iterable<Change> {
+  const byPath = new Map<string, Change>();
+  for (const change of changes) {
+    const other = byPath.get(change.path);
+    byPath.set(
+      change.path,
+      other
+        ? { ...other, ...change, beforeId: other.beforeId, beforeMode: other.beforeMode, change: 'modified' }
+        : change,
+    );
+  }
+  return byPath.values();
+}
+
+/** Saves listing the second tree. */
+function withChanges(base: Tree, changes: Change[]): Tree {
+  const tree = new Map(base);
+  for (const { path, oldPath, change } of changes) tree.delete(change === 'renamed' && oldPath ? oldPath : path);
+  for (const { path, afterId, afterMode } of changes) if (afterId && isRegularMode(afterMode)) tree.set(path, afterId);
+  return tree;
+}

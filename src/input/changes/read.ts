@@ -1,0 +1,109 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { compareVersions, SUBMODULE_MODE } from '../compare.ts';
+import { locator } from '../disk.ts';
+import { git, records, workTreeConfig, type Repository } from '../git.ts';
+import { breathe, checkTotalSize, MAX_FILE_BYTES } from '../limits.ts';
+import { isRegularMode, readBlobs } from '../objects.ts';
+import { repositoryAt } from '../project-folder.ts';
+import { readRef } from '../refs.ts';
+import type { SourceFile } from '../subject.ts';
+import { isText } from '../text.ts';
+import { unreviewed } from '../unread.ts';
+import { readWorkingFile, TOO_LARGE } from '../working-file.ts';
+import type { Change } from './list.ts';
+
+interface Versions {
+  change: Change;
+  before?: Buffer;
+  after?: Buffer;
+  isFromDisk?: boolean;
+}
+
+const UNAVAILABLE = `${TOO_LARGE}, or missing from this clone`;
+
+/** Reads both sides of each change. Files that git listed only because their timestamps moved are dropped. */
+export async function readChanges(
+  repository: Repository,
+  changes: Change[],
+  encoding?: string,
+  signal?: AbortSignal,
+): Promise<SourceFile[]> {
+  const ids = changes.flatMap(({ beforeId, beforeMode, afterId, afterMode }) => [
+    ...(beforeId && beforeMode !== SUBMODULE_MODE ? [beforeId] : []),
+    ...(afterId && afterMode !== SUBMODULE_MODE ? [afterId] : []),
+  ]);
+  const blobs = await readBlobs(repository, ids, MAX_FILE_BYTES, signal);
+  const stored = (id?: string, mode?: string) =>
+    id && mode === SUBMODULE_MODE ? Buffer.from(`${id}\n`) : blobs.get(id ?? '');
+
+  const locate = locator(repository.top);
+  const files: SourceFile[] = [];
+  const pairs: Versions[] = [];
+  let total = 0;
+  for (const change of changes) {
+    await breathe(signal);
+    const { path, beforeId, beforeMode, afterMode } = change;
+    const afterId =
+      change.afterId ?? (afterMode === SUBMODULE_MODE ? await checkedOut(join(repository.top, path)) : undefined);
+    const [before, after] = [stored(beforeId, beforeMode), stored(afterId, afterMode)];
+    if ((beforeId && !before) || (afterId && !after)) files.push(unreviewed(change, UNAVAILABLE));
+    else if (after || change.change === 'deleted') pairs.push({ change, before, after });
+    else {
+      const file = readWorkingFile(locate(path));
+      if (file.state !== 'read') files.push(unreviewed(change, file.cause));
+      else {
+        checkTotalSize((total += file.bytes.length));
+        pairs.push({
+          change: { ...change, afterMode: afterMode ?? file.mode },
+          before,
+          after: file.bytes,
+          isFromDisk: true,
+        });
+      }
+    }
+  }
+
+  await normalizeLineEndings(repository, pairs);
+  for (const pair of pairs) {
+    await breathe(signal);
+    if (!isUnchanged(pair)) files.push(await compareVersions(pair.change, pair, encoding));
+  }
+  return files;
+}
+
+async function checkedOut(place: string): Promise<string | undefined> {
+  const submodule = repositoryAt(place);
+  return submodule && (await readRef(submodule, 'HEAD'))?.commit;
+}
+
+function isUnchanged({ change, before, after, isFromDisk }: Versions): boolean {
+  if (change.change !== 'modified' || change.beforeMode !== change.afterMode || !before || !after) return false;
+  // Filters never run, so a file in Git LFS is compared with the digest in its pointer.
+  const pointer =
+    isFromDisk && /^version https:\/\/git-lfs.*\noid sha256:(\w+)/.exec(before.toString('latin1', 0, 200));
+  return before.equals(after) || (!!pointer && pointer[1] === createHash('sha256').update(after).digest('hex'));
+}
+
+/** Turns CRLF into LF where git would do so on commit. */
+async function normalizeLineEndings(repository: Repository, pairs: Versions[]): Promise<void> {
+  const candidates = pairs.filter(
+    ({ change, before, after, isFromDisk }) =>
+      isFromDisk &&
+      isRegularMode(change.afterMode) &&
+      after?.includes('\r\n') &&
+      !after.includes(0) &&
+      isText(after) &&
+      !before?.includes('\r\n'),
+  );
+  if (!candidates.length) return;
+  const input = candidates.map(({ change }) => `${change.path}\0`).join('');
+  const attributes = records(await git(repository, ['check-attr', '-z', '--stdin', 'text', 'eol'], { input }));
+  const isAutomatic = /^(true|input|yes|on|1)$/i.test((await workTreeConfig(repository)).get('core.autocrlf') ?? '');
+  for (const [index, pair] of candidates.entries()) {
+    // Each path has two triples of path, attribute and value.
+    const [text, eol] = [attributes[index * 6 + 2], attributes[index * 6 + 5]];
+    const isConverted = text === 'unspecified' ? isAutomatic || eol === 'lf' || eol === 'crlf' : text !== 'unset';
+    if (isConverted) pair.after &&= Buffer.from(pair.after.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
+  }
+}

@@ -1,0 +1,62 @@
+import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, readSync, realpathSync } from 'node:fs';
+import type { Stats } from 'node:fs';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { MAX_CONTEXT_BYTES } from './limits.ts';
+import { SAMPLE_BYTES } from './text.ts';
+
+// These calls are synchronous because that is several times faster for small files. Loops over them call `breathe`.
+
+export const toPosix = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'));
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** Relative, with no step upwards and none into git's own files. */
+export const isProjectPath = (path: string): boolean =>
+  path !== '' && !/^([a-z]:)?[\\/]|(^|[\\/])(\.\.?|\.git)([\\/]|$)/i.test(path) && !path.includes('\0');
+
+function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+export const statOf = (path: string): Stats | undefined => attempt(() => lstatSync(path, { throwIfNoEntry: false }));
+
+export const realPathOf = (path: string): string | undefined => attempt(() => realpathSync.native(path));
+
+/** Opens without waiting on a pipe or following a link. A file over `limit` gives only its first bytes. */
+export function readRegularFile(path: string, limit: number): { bytes: Buffer; isWhole: boolean } {
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+  try {
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) throw new Error('not a regular file');
+    if (stats.size <= limit) return { bytes: readFileSync(descriptor), isWhole: true };
+    const bytes = Buffer.alloc(SAMPLE_BYTES);
+    return { bytes: bytes.subarray(0, readSync(descriptor, bytes)), isWhole: false };
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Nothing when the file is absent, unreadable, too large, a link or no regular file. */
+export function readIfPresent(path: string, limit = MAX_CONTEXT_BYTES): Buffer | undefined {
+  const stats = statOf(path);
+  return stats?.isFile() && stats.size <= limit ? attempt(() => readRegularFile(path, limit).bytes) : undefined;
+}
+
+/** Gives the place on disk of a project path, unless the way there leaves the project or passes through a link. */
+export function locator(project: string): (path: string) => string | undefined {
+  const isReal = new Map<string, boolean>();
+  return (path) => {
+    if (!isProjectPath(path)) return undefined;
+    const place = join(project, path);
+    const folder = dirname(place);
+    if (!isReal.has(folder)) isReal.set(folder, realPathOf(folder) === folder);
+    return isReal.get(folder) ? place : undefined;
+  };
+}

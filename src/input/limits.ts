@@ -1,0 +1,36 @@
+import { setImmediate } from 'node:timers/promises';
+import { UserError } from '../errors.ts';
+
+const MB = 1024 * 1024;
+
+export const MAX_DIFF_BYTES = 100 * MB;
+export const MAX_FILE_BYTES = 50 * MB;
+export const MAX_TOTAL_BYTES = 500 * MB;
+export const MAX_FILES = 100_000;
+/** Larger files are data or bundles, and are no use as context. */
+export const MAX_CONTEXT_BYTES = 2 * MB;
+
+export const megabytes = (bytes: number): string => `${bytes / MB} MB`;
+
+export const overLimit = (what: string): UserError =>
+  new UserError(`${what}, which is the limit. Review it in parts, or leave generated files out.`);
+
+export const diffTooLarge = (): UserError => overLimit(`The diff is larger than ${megabytes(MAX_DIFF_BYTES)}`);
+
+export function checkFileCount(count: number): void {
+  if (count > MAX_FILES) throw overLimit(`There are more than ${MAX_FILES} files`);
+}
+
+export function checkTotalSize(bytes: number): void {
+  if (bytes > MAX_TOTAL_BYTES) throw overLimit(`The files hold more than ${megabytes(MAX_TOTAL_BYTES)}`);
+}
+
+let lastBreak = 0;
+
+/** Awaited in long loops, so that a server still answers other requests and a cancellation takes effect. */
+export async function breathe(signal?: AbortSignal): Promise<void> {
+  if (performance.now() - lastBreak < 15) return;
+  await setImmediate();
+  lastBreak = performance.now();
+  signal?.throwIfAborted();
+}

@@ -1,0 +1,35 @@
+import { createHash } from 'node:crypto';
+import { realRoot } from './project-folder.ts';
+import type { Subject } from './subject.ts';
+
+export type Input =
+  | { kind: 'paths'; paths: string[] }
+  | { kind: 'diff'; text: string }
+  | { kind: 'range'; range: string }
+  | { kind: 'staged' }
+  | { kind: 'work'; base?: string };
+
+/** Turns any input into what is reviewed. Bad input throws a `UserError`. */
+export async function loadSubject(input: Input, root: string, signal?: AbortSignal): Promise<Subject> {
+  signal?.throwIfAborted();
+  const subject = await load(input, realRoot(root), signal);
+  subject.files.sort((a, b) => (a.path < b.path ? -1 : 1));
+  return subject;
+}
+
+async function load(input: Input, root: string, signal?: AbortSignal): Promise<Subject> {
+  if (input.kind === 'paths') return (await import('./paths/load.ts')).loadPaths(input.paths, root, signal);
+  if (input.kind === 'diff') return (await import('./diff/load.ts')).loadDiff(input.text, root, signal);
+  return (await import('./changes/load.ts')).loadChanges(input, root, signal);
+}
+
+/** Equal for two subjects only when they hold the same content. */
+export function fingerprint({ project, mode, config, title, files }: Subject): string {
+  const hash = createHash('sha256').update(JSON.stringify([project, mode, config, title]));
+  for (const { before, after, beforeBytes, afterBytes, ...facts } of files) {
+    const contents = [before?.text, after?.text, beforeBytes, afterBytes];
+    hash.update(JSON.stringify([facts, before?.known, after?.known, contents.map((content) => content?.length)]));
+    for (const content of contents) hash.update(content ?? '');
+  }
+  return hash.digest('hex');
+}

@@ -1,0 +1,161 @@
+import { dirname, extname, join, posix, relative } from 'node:path';
+import { readProjectConfig } from '../../config/project.ts';
+import { languageOf } from '../../syntax/languages.ts';
+import { compareVersions, describeFile, LINK_MODE, type FileEntry } from '../compare.ts';
+import { isInside, isProjectPath, locator, readIfPresent, statOf, toPosix } from '../disk.ts';
+import { excluder } from '../exclude.ts';
+import { breathe, checkFileCount, checkTotalSize } from '../limits.ts';
+import { ignoreTest, listFolder, listRepository, type Listing } from '../listing.ts';
+import { canBeProject, findRepository, NO_PROJECT, repositoryAt } from '../project-folder.ts';
+import { diskStore, openRevision } from '../revision.ts';
+import type { SourceFile, Subject } from '../subject.ts';
+import { decode, isText } from '../text.ts';
+import { EXCLUDED, isDataFile, isPrivateFile, NESTED_REPOSITORY, PRIVATE, skipped, unreviewed } from '../unread.ts';
+import { readWorkingFile } from '../working-file.ts';
+import { chooseProject, isSpelledAbsolute, nothingFound, resolveTarget, type Target } from './targets.ts';
+
+/** A file that a target led to. */
+interface Found extends FileEntry {
+  shownPath: string;
+  isNamed: boolean;
+  /** Set when it is already clear that it will not be read. */
+  unread?: SourceFile['unread'];
+}
+
+/** Reads files, folders and wildcards whole. */
+export async function loadPaths(paths: string[], root: string, signal?: AbortSignal): Promise<Subject> {
+  if (!paths.length) throw nothingFound([''], root);
+  const targets = await Promise.all(paths.map((given) => resolveTarget(given, root)));
+  const { folder: project, open } = chooseProject(targets, root);
+  const config = await readProjectConfig(open ? { read: (path) => readOwnFile(join(project, path)) } : undefined);
+  const isExcluded = excluder(config.exclude);
+  const list = lister(signal);
+
+  const found = new Map<string, Found>();
+  for (const target of targets) {
+    const files = target.kind === 'folder' ? await walk(target, project, root, list) : [named(target, project, root)];
+    if (!files.length) throw nothingFound([target.given], root);
+    for (const file of files) if (!found.get(file.path)?.isNamed) found.set(file.path, file);
+    checkFileCount(found.size);
+  }
+
+  const locate = locator(project);
+  const files: SourceFile[] = [];
+  let total = 0;
+  for (const entry of found.values()) {
+    await breathe(signal);
+    const file =
+      isExcluded(entry.path) || (entry.unread && isExcluded(`${entry.path}/`))
+        ? skipped(entry, EXCLUDED)
+        : await read(entry, locate(entry.path), config.encoding);
+    checkTotalSize((total += file?.after?.text.length ?? 0));
+    if (file) files.push(file);
+  }
+  if (files.every(({ unread }) => unread?.status === 'skipped' && unread.why !== EXCLUDED))
+    throw nothingFound(paths, root);
+
+  const revision = open
+    ? openRevision(
+        diskStore(project, () => list(project, '')),
+        config,
+      )
+    : undefined;
+  const isAbsolute = targets.every(isSpelledAbsolute);
+  const show = (path: string) => found.get(path)?.shownPath ?? shown(join(project, path), isAbsolute, root);
+  const name = open || canBeProject(project) ? project : NO_PROJECT;
+  return { project: name, show, mode: 'whole', files, revision, base: revision, config, notes: [] };
+}
+
+/** The user's own settings count even when git ignores the file. */
+async function readOwnFile(place: string): Promise<string | undefined> {
+  const bytes = readIfPresent(place);
+  return bytes && (await decode(bytes)).text;
+}
+
+const shown = (place: string, isAbsolute: boolean, root: string): string =>
+  isAbsolute ? place : toPosix(relative(root, place));
+
+type List = (top: string, folder: string) => Promise<Listing>;
+
+/** Lists a repository once, however many targets lie in it. */
+function lister(signal?: AbortSignal): List {
+  const listings = new Map<string, Promise<Listing>>();
+  return (top, folder) => {
+    const repository = repositoryAt(top);
+    const key = repository ? top : `${top}\0${folder}`;
+    const listing = listings.get(key) ?? (repository ? listRepository(repository) : listFolder(top, folder, signal));
+    listings.set(key, listing);
+    return listing;
+  };
+}
+
+function named(target: Target, project: string, root: string): Found {
+  const { kind, real, spelled } = target;
+  const path = toPosix(relative(project, real));
+  const entry: Found = {
+    path,
+    shownPath: shown(spelled, isSpelledAbsolute(target), root),
+    change: 'whole',
+    isNamed: true,
+  };
+  const refuse = (cause: string) => ({ ...entry, unread: unreviewed(entry, cause).unread });
+  if (kind === 'broken-link') return refuse('a link that leads outside the project, or nowhere');
+  if (!isProjectPath(path)) return refuse("one of git's own files");
+  // Whoever named the link did not name what it leads to.
+  const isHidden = statOf(spelled)?.isSymbolicLink() && (isPrivateFile(path) || ignoreTest(project)(path));
+  return isHidden ? refuse('a link to an ignored, credential or data file') : entry;
+}
+
+async function walk(target: Target, project: string, root: string, list: List): Promise<Found[]> {
+  const { given, real, spelled, matches } = target;
+  const top = findRepository(real)?.top ?? (isInside(project, real) && canBeProject(project) ? project : real);
+  const prefixIn = (folder: string) => (folder === real ? '' : `${toPosix(relative(folder, real))}/`);
+  const prefix = prefixIn(top);
+  let entries = [...(await list(top, prefix.slice(0, -1)))]
+    .filter(([path]) => path.startsWith(prefix))
+    .map(([path, state]) => ({ name: path.slice(prefix.length), state }));
+  // A folder that is itself ignored was still asked for by name.
+  if (!entries.length && !matches && isProjectPath(prefix)) {
+    entries = [...(await list(real, ''))].map(([name, state]) => ({ name, state }));
+  }
+
+  const projectPrefix = prefixIn(project);
+  const isAbsolute = isSpelledAbsolute(target);
+  const shownFolder = shown(spelled, isAbsolute, root);
+  // A wildcard could match inside a folder that was not entered, unless it stays at one level.
+  const isDeep = given.includes('**') || dirname(given) === '.';
+  return entries.flatMap(({ name, state }) => {
+    const isClosed = state === 'repository' || state === 'unreadable';
+    if (matches && !matches(name) && !(isClosed && isDeep)) return [];
+    const shownPath = isAbsolute ? join(shownFolder, name) : posix.join(shownFolder, name);
+    const entry: Found = { path: projectPrefix + name, shownPath, change: 'whole', isNamed: false };
+    if (isClosed) {
+      entry.unread = unreviewed(
+        entry,
+        state === 'repository' ? NESTED_REPOSITORY : 'a folder that cannot be listed',
+      ).unread;
+    } else if (state === 'untracked' && isPrivateFile(entry.path)) {
+      // "*.csv" asks for data files, where "*" does not.
+      const isAskedFor = matches && isDataFile(name) && given.endsWith(`*${extname(name)}`);
+      if (!isAskedFor) entry.unread = { status: 'skipped', why: PRIVATE };
+    }
+    return [entry];
+  });
+}
+
+async function read(entry: Found, place: string | undefined, encoding?: string): Promise<SourceFile | undefined> {
+  if (entry.unread) return { ...describeFile(entry), unread: entry.unread };
+  const leaveOut = entry.isNamed ? unreviewed : skipped;
+  const file = readWorkingFile(place);
+  // git still lists a tracked file that has been deleted.
+  if (file.state === 'absent' && !entry.isNamed) return undefined;
+  if (file.state === 'special') return leaveOut(entry, file.cause);
+  if (file.state === 'read' && file.mode === LINK_MODE)
+    return leaveOut({ ...entry, afterMode: LINK_MODE }, 'a link, which is not followed');
+  if ('bytes' in file && !isText(file.bytes)) {
+    // Source code that does not look like text would otherwise pass unseen.
+    return { ...(languageOf(entry.path) ? unreviewed : leaveOut)(entry, 'not a text file'), kind: 'binary' };
+  }
+  if (file.state !== 'read') return unreviewed(entry, file.cause);
+  return compareVersions({ ...entry, afterMode: file.mode }, { after: file.bytes }, encoding);
+}

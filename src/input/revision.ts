@@ -1,0 +1,154 @@
+import { setImmediate } from 'node:timers/promises';
+import type { ProjectConfig } from '../config/project.ts';
+import { locator, readIfPresent, statOf } from './disk.ts';
+import { excluder } from './exclude.ts';
+import type { Repository } from './git.ts';
+import { breathe, MAX_CONTEXT_BYTES } from './limits.ts';
+import type { Listing } from './listing.ts';
+import { readBlobs, type Tree } from './objects.ts';
+import type { Revision } from './subject.ts';
+import { decode, isText } from './text.ts';
+import { isPrivateFile } from './unread.ts';
+
+/** Where a revision's bytes come from. */
+export interface Store {
+  paths(): Promise<Iterable<string>>;
+  /** Gives nothing for a path that `paths` would not list. */
+  load(paths: string[]): Promise<(Uint8Array | undefined)[]>;
+}
+
+const SEARCH_BATCH = 2000;
+const KEPT_CHARACTERS = 64_000_000;
+/** Saves reading what would turn out not to be text. */
+const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|mov|wav|pdf|zip|gz|jar|wasm|so|dll|exe)$/i;
+
+export function once<T>(make: () => Promise<T>): () => Promise<T> {
+  let made: Promise<T> | undefined;
+  return () => (made ??= make());
+}
+
+export function treeStore(repository: Repository, tree: () => Promise<Tree>): Store {
+  return {
+    paths: async () => (await tree()).keys(),
+    async load(paths) {
+      const files = await tree();
+      const ids = paths.map((path) => files.get(path));
+      const blobs = await readBlobs(
+        repository,
+        ids.filter((id) => id !== undefined),
+        MAX_CONTEXT_BYTES,
+      );
+      return ids.map((id) => blobs.get(id ?? ''));
+    },
+  };
+}
+
+export function diskStore(project: string, list: () => Promise<Listing>): Store {
+  const locate = locator(project);
+  const listing = once(list);
+  const isOpen = (files: Listing, path: string) =>
+    files.get(path) === 'tracked' || (files.get(path) === 'untracked' && !isPrivateFile(path));
+  const regularPlace = (path: string) => {
+    const place = locate(path);
+    return place && statOf(place)?.isFile() ? place : undefined;
+  };
+  return {
+    async paths() {
+      const files = await listing();
+      const paths = [];
+      for (const path of files.keys()) {
+        await breathe();
+        if (isOpen(files, path) && regularPlace(path)) paths.push(path);
+      }
+      return paths;
+    },
+    async load(paths) {
+      const loaded = [];
+      for (const path of paths) {
+        await breathe();
+        // An absent file needs no listing, which would cost a process.
+        const place = regularPlace(path);
+        loaded.push(place && isOpen(await listing(), path) ? readIfPresent(place) : undefined);
+      }
+      return loaded;
+    },
+  };
+}
+
+/** A store with some files replaced by text, or removed. */
+export function overlay(store: Store, changed: Map<string, string | undefined>): Store {
+  return {
+    paths: async () =>
+      [...new Set([...(await store.paths()), ...changed.keys()])].filter(
+        (path) => !changed.has(path) || changed.get(path) !== undefined,
+      ),
+    async load(paths) {
+      const kept = paths.filter((path) => !changed.has(path));
+      const loaded = kept.length ? await store.load(kept) : [];
+      let next = 0;
+      return paths.map((path) => {
+        const text = changed.get(path);
+        // The mark says that these bytes are UTF-8, whatever the project's encoding is.
+        return changed.has(path) ? (text === undefined ? undefined : Buffer.from(`\uFEFF${text}`)) : loaded[next++];
+      });
+    },
+  };
+}
+
+export function openRevision(store: Store, config?: ProjectConfig): Revision {
+  const isExcluded = excluder(config?.exclude ?? []);
+  const kept = new Map<string, string | undefined>();
+  let room = KEPT_CHARACTERS;
+  let batch: { paths: Set<string>; texts: Promise<Map<string, string | undefined>> } | undefined;
+
+  async function readAll(paths: string[]): Promise<Map<string, string | undefined>> {
+    const texts = new Map(paths.map((path) => [path, kept.get(path)]));
+    const missing = paths.filter((path) => !kept.has(path));
+    const loaded = missing.length ? await store.load(missing) : [];
+    for (const [index, path] of missing.entries()) {
+      await breathe();
+      const bytes = loaded[index];
+      const text = bytes && isText(bytes) ? (await decode(bytes, config?.encoding)).text : undefined;
+      texts.set(path, text);
+      if ((room -= text?.length ?? 0) > 0) kept.set(path, text);
+    }
+    return texts;
+  }
+
+  const list = once(async () =>
+    [...(await store.paths())].filter((path) => !MEDIA.test(path) && !isExcluded(path)).sort(),
+  );
+
+  return {
+    list,
+    async read(path) {
+      if (isExcluded(path)) return undefined;
+      if (kept.has(path)) return kept.get(path);
+      // Reads that are asked for in the same turn of the event loop share one process.
+      if (!batch) {
+        const paths = new Set<string>();
+        const texts = setImmediate().then(() => {
+          batch = undefined;
+          return readAll([...paths]);
+        });
+        batch = { paths, texts };
+      }
+      batch.paths.add(path);
+      return (await batch.texts).get(path);
+    },
+    async search(strings) {
+      const wanted = [...new Set(strings)].filter(Boolean);
+      if (!wanted.length) return [];
+      const pattern = new RegExp(wanted.map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')).join('|'));
+      const paths = await list();
+      const found = [];
+      for (let start = 0; start < paths.length; start += SEARCH_BATCH) {
+        for (const [path, text] of await readAll(paths.slice(start, start + SEARCH_BATCH))) {
+          await breathe();
+          if (text && pattern.test(text)) found.push(path);
+        }
+      }
+      return found;
+    },
+  };
+}

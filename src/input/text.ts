@@ -1,0 +1,48 @@
+import { isUtf8 } from 'node:buffer';
+import type { Content } from './subject.ts';
+
+/** As much of a file as decides whether it is text. */
+export const SAMPLE_BYTES = 8000;
+
+function markedEncoding(bytes: Uint8Array): string | undefined {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
+  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 'utf-8' : undefined;
+}
+
+/** A stray NUL in otherwise clean text does not make it binary, or one byte could hide a source file. */
+export function isText(bytes: Uint8Array): boolean {
+  const sample = Buffer.from(bytes.buffer, bytes.byteOffset, Math.min(bytes.length, SAMPLE_BYTES));
+  if (markedEncoding(bytes)?.startsWith('utf-16')) return !sample.toString('utf16le').includes('\0');
+  if (sample.toString('latin1', 0, 5) === '%PDF-') return false;
+  const hasNul = sample.includes(0);
+  const isClean = isUtf8(bytes);
+  if (isClean && !hasNul) return true;
+  const controls = sample.filter((byte) => byte < 9 || (byte > 13 && byte < 27)).length / sample.length;
+  return hasNul ? isClean && controls < 0.02 : controls < 0.05;
+}
+
+export async function decode(bytes: Uint8Array, encoding = 'utf-8'): Promise<Content> {
+  const chosen = markedEncoding(bytes) ?? encoding;
+  const isDefault = chosen === 'utf-8';
+  const text = isDefault ? new TextDecoder().decode(bytes) : (await import('iconv-lite')).default.decode(bytes, chosen);
+  const lossy = isDefault ? !isUtf8(bytes) : text.includes('\uFFFD');
+  return lossy ? { text, lossy } : { text };
+}
+
+/** Lines with their endings, so that joining them gives the text back. */
+export function rawLines(text: string): string[] {
+  const lines = [];
+  for (let start = 0; start < text.length;) {
+    const end = text.indexOf('\n', start) + 1 || text.length;
+    lines.push(text.slice(start, end));
+    start = end;
+  }
+  return lines;
+}
+
+export function countLines(text: string): number {
+  let count = 0;
+  for (let start = 0; start < text.length; count++) start = text.indexOf('\n', start) + 1 || text.length;
+  return count;
+}
