@@ -8,6 +8,8 @@ export async function bundleProgram(): Promise<string[]> {
     input: { index: 'src/index.ts', cli: 'src/cli.ts' },
     platform: 'node',
     resolve: { mainFields: ['module', 'main'] },
+    // The parser's runtime has two, for a kind of module that no grammar is.
+    checks: { eval: false },
     plugins: [
       { name: 'wasm', load: { filter: { id: /src[\\/]syntax[\\/]wasm\.ts$/ }, handler: () => READ_BUNDLED_WASM } },
     ],

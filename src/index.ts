@@ -1,1 +1,3 @@
-export {};
+import { serveStdio } from './mcp/stdio.ts';
+
+serveStdio();

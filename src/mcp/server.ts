@@ -1,0 +1,55 @@
+import { McpServer } from '@modelcontextprotocol/server';
+import * as z from 'zod';
+import { VERSION } from '../version.ts';
+import { DiffArguments, ReviewArguments } from './arguments.ts';
+import { INSTRUCTIONS, loopPrompt } from './guidance.ts';
+import { ToolReport } from './tool-report.ts';
+
+const PromptArguments = z.object({
+  target: z.string().optional().describe('What to review. Default: the work in progress'),
+});
+
+const common = { outputSchema: ToolReport, annotations: { readOnlyHint: true } };
+
+/** One factory for every transport and revision. With `roots`, nothing outside those real folders is reviewed. */
+export function createServer(roots?: string[]): McpServer {
+  const server = new McpServer(
+    { name: 'coldread', version: VERSION },
+    { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false }, prompts: { listChanged: false } } },
+  );
+
+  server.registerTool(
+    'review',
+    {
+      description:
+        'Independent review of files or the work in progress. Reports only serious problems: breaches, lost data, crashes, wrong results, broken design rules, false statements. If pending, repeat the call.',
+      inputSchema: ReviewArguments,
+      ...common,
+    },
+    async (args, context) => {
+      const call = { context, roots, arrived: performance.now() };
+      return (await import('./tools.ts')).review(args, call);
+    },
+  );
+
+  server.registerTool(
+    'analyze_pr_diff',
+    {
+      description:
+        'Checks a diff or pull request for vulnerabilities and data leaks that it causes. focus "all" adds other serious problems. If pending, repeat the call.',
+      inputSchema: DiffArguments,
+      ...common,
+    },
+    async (args, context) => {
+      const call = { context, roots, arrived: performance.now() };
+      return (await import('./tools.ts')).analyzePrDiff(args, call);
+    },
+  );
+
+  server.registerPrompt(
+    'review_loop',
+    { description: 'Review, verify, fix and review again until the verdict is pass.', argsSchema: PromptArguments },
+    ({ target }) => ({ messages: [{ role: 'user', content: { type: 'text', text: loopPrompt(target) } }] }),
+  );
+  return server;
+}
