@@ -1,13 +1,9 @@
-import type { SourceFile } from '../input/subject.ts';
+import { addedRange, removedRange } from '../input/lines.ts';
+import type { Edit, LineRange, SourceFile } from '../input/subject.ts';
+import { type Details, detailsOf } from './details.ts';
 import { type LockFormat, lockFormatOf } from './formats.ts';
-import { type Entry, type Fact, readLockfile } from './read.ts';
-
-/** Where a package comes from: the public registry, the project itself, a host, or a repository on a forge. */
-export interface Origin extends Fact {
-  place: string;
-  host: string;
-  isGit: boolean;
-}
+import { type Origin, originsOf, REGISTRY } from './origins.ts';
+import { collect, type Entry, idOf, nameOf, readLockfile } from './read.ts';
 
 export interface Relocation {
   entry: Entry;
@@ -19,7 +15,7 @@ export interface Relocation {
   newHost: boolean;
 }
 
-export interface LockChanges {
+export interface LockChanges extends Details {
   format: LockFormat;
   before: Entry[];
   after: Entry[];
@@ -28,48 +24,7 @@ export interface LockChanges {
   removed: Entry[];
   /** Packages that now come from a place that they did not come from, but for new ones on the public registry. */
   relocated: Relocation[];
-  /** Other bytes under the same version. */
-  rehashed: { entry: Entry; line: number }[];
-  /** Facts that deserve a look, with their lines in the new file where they have one. */
-  remarks: { text: string; line?: number }[];
 }
-
-export const REGISTRY = 'the public registry';
-export const LOCAL = 'a local path';
-
-const FORGE = /^(?:(?:api|codeload)\.)?(github\.com|gitlab\.com|bitbucket\.org)$/;
-const ADDRESS = /^(?:(\w+)\+)?(?:(\w+):\/\/(?:[^/\\?#]*@)?|git@)([^/\\:?#]+)(?::\d+(?=\/))?[/:]?([^?#]*)/;
-
-function originOf(format: LockFormat, fact: Fact): Origin {
-  const address = fact.value
-    .replace(/^npm:.*__archiveUrl=/, '')
-    .replace(/%3A|%2F/gi, decodeURIComponent)
-    .replace(/^(github|gitlab):/, 'git+https://$1.com/');
-  const [, prefix, scheme = 'git', name, path = ''] = ADDRESS.exec(address) ?? [];
-  if (!name) return { ...fact, place: LOCAL, host: LOCAL, isGit: false };
-  const forge = FORGE.exec(name.toLowerCase())?.[1];
-  const host = `${scheme === 'http' ? 'http://' : ''}${forge ?? name.toLowerCase()}`;
-  const repository = path
-    .replace(/^repos\//, '')
-    .split('/', 2)
-    .join('/')
-    .replace(/\.git$/, '');
-  const place = forge ? `${host}/${repository.toLowerCase()}` : host;
-  if (format.registry.includes(place)) return { ...fact, place: REGISTRY, host: REGISTRY, isGit: false };
-  return { ...fact, place, host, isGit: Boolean(forge) || prefix === 'git' || /^(?:git|ssh)$/.test(scheme) };
-}
-
-/** An entry that names no source comes from the registry, except in Cargo, where it is part of the project. */
-export function originsOf(format: LockFormat, { sources, hashes, line }: Entry): Origin[] {
-  if (sources.length) return sources.map((source) => originOf(format, source));
-  const place = format.ecosystem === 'crates.io' && !hashes.length ? LOCAL : REGISTRY;
-  return [{ value: '', line, place, host: place, isGit: false }];
-}
-
-export const labelOf = ({ name, version }: Entry): string =>
-  name
-    ? `${name}${version ? ` ${version}` : ''}`
-    : `a package that the diff does not name${version ? ` (${version})` : ''}`;
 
 const known = new WeakMap<SourceFile, LockChanges>();
 
@@ -82,21 +37,6 @@ export function lockChanges(file: SourceFile): LockChanges | undefined {
   return changes;
 }
 
-function collect<T>(entries: Entry[], keyOf: (entry: Entry) => string, valuesOf: (entry: Entry) => T[]) {
-  const sets = new Map<string, Set<T>>();
-  for (const entry of entries) {
-    const set = sets.get(keyOf(entry)) ?? new Set<T>();
-    for (const value of valuesOf(entry)) set.add(value);
-    sets.set(keyOf(entry), set);
-  }
-  return sets;
-}
-
-const idOf = (entry: Entry) => entry.id;
-const nameOf = (entry: Entry) => entry.name ?? entry.id;
-/** Hashes compare only for the same file and algorithm, or in Yarn the same cache format. */
-const slotOf = ({ of, value }: Entry['hashes'][number]) => `${of} ${/^\w{1,8}[-:=/]/.exec(value)?.[0] ?? ''}`;
-
 function only(entries: Entry[], others: Entry[]): Entry[] {
   const seen = new Set(others.map(idOf));
   return entries.filter(({ id }) => !seen.has(id) && seen.add(id));
@@ -105,17 +45,21 @@ function only(entries: Entry[], others: Entry[]): Entry[] {
 function compare(format: LockFormat, file: SourceFile): LockChanges {
   const [old, now] = [readLockfile(format, file.before), readLockfile(format, file.after)];
   const [before, after] = [old.entries, now.entries];
+  const [lost, gained] = [changedLines(file, removedRange), changedLines(file, addedRange)];
+  // Context lines of a package that the diff does not name may seem new when the package above them changes.
+  const isShown = (lines: Set<number>) => (entry: Entry) =>
+    entry.name !== undefined ||
+    [entry, ...entry.sources, ...entry.hashes, ...entry.scripts].some(({ line }) => lines.has(line));
+  const changed = after.filter(isShown(gained));
   const changes: LockChanges = {
     format,
     before,
     after,
-    added: only(after, before),
-    removed: only(before, after),
-    relocated: relocations(format, before, after),
-    rehashed: [],
-    remarks: [],
+    added: only(changed, before),
+    removed: only(before.filter(isShown(lost)), after),
+    relocated: relocations(format, before, changed),
+    ...detailsOf(format, file, before, changed),
   };
-  compareEntries(changes, cacheKeyOf(file.before?.text) === cacheKeyOf(file.after?.text));
   const [oldOthers, newOthers] = [old, now].map(({ others }) => new Set(others.map(({ value }) => value)));
   for (const { value, line } of now.others)
     if (!oldOthers?.has(value)) changes.remarks.push({ text: `+ ${value}`, line });
@@ -123,8 +67,11 @@ function compare(format: LockFormat, file: SourceFile): LockChanges {
   return changes;
 }
 
-/** Yarn computes every checksum anew when this changes. */
-const cacheKeyOf = (text = '') => /^ {2}cacheKey: (.*)/m.exec(text.slice(0, 1000))?.[1];
+function changedLines({ edits }: SourceFile, rangeOf: (edit: Edit) => LineRange): Set<number> {
+  const lines = new Set<number>();
+  for (const { start, end } of edits.map(rangeOf)) for (let line = start; line <= end; line++) lines.add(line);
+  return lines;
+}
 
 function relocations(format: LockFormat, before: Entry[], after: Entry[]): Relocation[] {
   const placesOf = (entry: Entry) => originsOf(format, entry).map(({ place }) => place);
@@ -137,42 +84,4 @@ function relocations(format: LockFormat, before: Entry[], after: Entry[]): Reloc
       .filter(({ place }) => !seen.has(place) && seen.add(place))
       .map((to) => ({ entry, to, from: [...from], sameVersion: byId.has(entry.id), newHost: !hosts.has(to.host) }));
   });
-}
-
-function compareEntries({ format, before, after, rehashed, remarks }: LockChanges, hashesCompare: boolean): void {
-  const hashes = collect(before, idOf, (entry) => entry.hashes.flatMap((hash) => [hash.value, slotOf(hash)]));
-  const sources = collect(before, idOf, (entry) => entry.sources.map(({ value }) => value));
-  const scripts = collect(before, idOf, (entry) => entry.scripts.map(({ value }) => value));
-  const hashed = new Set(before.filter((entry) => entry.hashes.length).map(nameOf));
-  const stillHashed = new Set(after.filter((entry) => entry.hashes.length).map(idOf));
-  const isComposer = format.ecosystem === 'Packagist';
-  for (const entry of after) {
-    const remark = (text: string, line = entry.line) => remarks.push({ text: `${labelOf(entry)} ${text}`, line });
-    const [origins, old] = [originsOf(format, entry), hashes.get(entry.id)];
-    const fresh = entry.hashes.filter(({ value }) => !old?.has(value));
-    const swapped = hashesCompare ? fresh.find((hash) => old?.has(slotOf(hash))) : undefined;
-    // A branch or a local folder moves on without a new version.
-    const isMoving = isComposer
-      ? /^dev-|-dev$/.test(entry.version ?? 'dev-')
-      : origins.some(({ isGit, place }) => isGit || place === LOCAL);
-    if (swapped && !isMoving) rehashed.push({ entry, line: swapped.line });
-    else if (old?.size && fresh[0] && (swapped || /^(?:sha1|md5)\b/.test(fresh[0].value))) {
-      remark('has another hash or commit', fresh[0].line);
-    } else if (old?.size && fresh[0] && format.ecosystem === 'PyPI') remark('has more files at the same version');
-    else if (
-      !isMoving &&
-      (old ? old.size : entry.sources.length && hashed.has(nameOf(entry))) &&
-      !stillHashed.has(entry.id)
-    ) {
-      remark('no longer has a hash');
-    }
-    for (const { value, line, isGit } of origins) {
-      if (sources.get(entry.id)?.has(value) || isComposer) continue;
-      const tarball = /\/((?:@[^/]+\/)?[^/]+)\/-\//.exec(value.replace(/%2f/gi, '/'))?.[1];
-      const isOther = tarball && !(tarball === entry.name && value.includes(`-${entry.version}.tgz`));
-      if (isGit || isOther || /^(?:patch|exec):(?!.*builtin<)/.test(value)) remark(`comes from ${value}`, line);
-    }
-    const script = entry.scripts.find(({ value }) => !scripts.get(entry.id)?.has(value));
-    if (script) remark(`runs code when installed or loaded (${script.value})`, script.line);
-  }
 }

@@ -6,6 +6,8 @@ export interface Identity {
   version?: string;
   /** A source that the entry's key gives. */
   source?: string;
+  /** The source's line, if not the key's. */
+  line?: number;
 }
 
 /** The patterns match a value's keys inside its entry, joined by dots. */
@@ -20,6 +22,8 @@ export interface LockFormat {
   entry(item: Item, parent: Item): Identity | undefined;
   source?: RegExp;
   hash: RegExp;
+  /** How a dependency names the public registry. */
+  mention?: RegExp;
   /** Marks a package that runs code when it is installed. */
   script?: RegExp;
   /** Says nothing about what is installed, whatever its value. */
@@ -43,6 +47,7 @@ function specifier(text = ''): Identity | undefined {
 
 const NPM = { ecosystem: 'npm', registry: ['registry.npmjs.org', 'registry.yarnpkg.com'] };
 const PYPI = { ecosystem: 'PyPI', registry: ['pypi.org', 'files.pythonhosted.org'] };
+const NEEDS = /^(?:(?:dev|peer|optional)?[dD]ependencies|requires)$/;
 const NODE_ROUTINE = /(?:^|\.)(?:\w*[dD]ependencies(?:Meta)?|optionalPeers|engines|os|cpu|libc|workspaces)(?:\.|$)/;
 const tomlEntry = ({ key }: Item, parent: Item) =>
   parent.key === '' && (key ?? 'package') === 'package' ? {} : undefined;
@@ -57,15 +62,15 @@ const FORMATS: LockFormat[] = [
       if (key?.includes('node_modules/')) return { name: key.split('node_modules/').at(-1) };
       if (parent.key === 'packages') return { name: key, source: 'workspace:' };
       const isPackage = has(item, /^(?:resolved|integrity|hasInstallScript)$/) || valueOf(item, 'version');
-      return isPackage && !has(item, /^lockfileVersion$/) && !/ependencies$|^requires$/.test(key ?? '')
-        ? { name: key }
-        : undefined;
+      return isPackage && !has(item, /^lockfileVersion$/) && !NEEDS.test(key ?? '') ? { name: key } : undefined;
     },
     source: /^resolved$/,
     hash: /^integrity$/,
     script: /^hasInstallScript$/,
     descriptive: /^(?:license|funding|deprecated)\b|^(?:type|url)$/,
-    routine: RegExp(`${NODE_ROUTINE.source}|^(?:dev|optional|devOptional|peer|requires|link|bin|name)\\b`),
+    routine: RegExp(
+      `${NODE_ROUTINE.source}|^(?:dev|optional|devOptional|peer|requires|link|bin|name|bundled|inBundle|extraneous)\\b`,
+    ),
   },
   {
     ...NPM,
@@ -86,13 +91,14 @@ const FORMATS: LockFormat[] = [
     files: ['yarn.lock'],
     outline: indentOutline,
     entry(item) {
-      if (item.key === '__metadata' || item.key?.endsWith('ependencies')) return undefined;
+      if (item.key === '__metadata' || NEEDS.test(item.key ?? '')) return undefined;
       if (!has(item, /^(?:version|resolved|resolution|integrity|checksum)$/)) return undefined;
-      return specifier(valueOf(item, 'resolution')) ?? { name: specifier(item.key)?.name };
+      const { value, line } = item.children.find(({ key }) => key === 'resolution') ?? {};
+      return { name: specifier(item.key)?.name, ...specifier(value), line };
     },
     source: /^resolved$/,
     hash: /^(?:integrity|checksum)$/,
-    routine: RegExp(`${NODE_ROUTINE.source}|^(?:languageName|linkType|conditions|bin)\\b`),
+    routine: RegExp(`${NODE_ROUTINE.source}|^(?:languageName|linkType|conditions|bin)\\b|(?:^|\\.)optional$`),
     descriptive: /^resolution$/,
   },
   {
@@ -117,6 +123,7 @@ const FORMATS: LockFormat[] = [
   {
     ...PYPI,
     files: ['uv.lock'],
+    mention: /^https:\/\/pypi\.org\/simple$/,
     outline: tomlOutline,
     entry: tomlEntry,
     source: /^source\.(?!subdirectory)|^(?:(?:sdist|wheels)\.)?(?:url|path)$/,
@@ -128,7 +135,8 @@ const FORMATS: LockFormat[] = [
     ...PYPI,
     files: ['poetry.lock'],
     outline: tomlOutline,
-    entry: tomlEntry,
+    // Before version 1.3, Poetry listed every package's files at the end.
+    entry: (item, parent) => (parent.key === 'files' && item.key ? { name: item.key } : tomlEntry(item, parent)),
     source: /^source\.url$/,
     hash: /(?:^|\.)hash$/,
     descriptive: /^(?:description|markers|python-versions|metadata\.content-hash|content-hash)\b|(?:^|\.)file$/,
@@ -138,6 +146,7 @@ const FORMATS: LockFormat[] = [
     ecosystem: 'crates.io',
     registry: ['github.com/rust-lang/crates.io-index', 'index.crates.io'],
     files: ['Cargo.lock'],
+    mention: /\(registry\+https:\/\/github\.com\/rust-lang\/crates\.io-index\)$/,
     outline: tomlOutline,
     entry: tomlEntry,
     source: /^source$/,
@@ -180,7 +189,7 @@ const FORMATS: LockFormat[] = [
     hash: /^(?:(?:source|dist)\.)?(?:reference|shasum)$/,
     script: /^(?:autoload\.files|scripts|extra\.class)\b/,
     descriptive:
-      /^(?:description|homepage|keywords|authors|license|support|funding|time|suggest|content-hash|_readme)\b/,
+      /^(?:description|homepage|keywords|authors|license|support|funding|time|suggest|extra\.thanks|content-hash|_readme)\b/,
     routine: /^(?:require|conflict|provide|replace|autoload|extra|bin|notification-url)\b|(?:^|\.)type$/,
   },
 ];

@@ -14,7 +14,10 @@ export type Outliner = (lines: string[], firstLine: number) => Item;
 export const STRAY = '?';
 
 const MAX_DEPTH = 24;
-const TOKEN = /"(?:[^"\\]|\\.)*"?|'[^']*'?|[{}[\],=:]|(?:[^\s{}[\],=:]|:(?=\S))+/g;
+const TOKENS = {
+  ':': /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^']*'?|[{}[\],:]|(?:[^\s{}[\],:]|:(?=\S))+/g,
+  '=': /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^']*'?|[{}[\],=]|[^\s{}[\],=]+/g,
+};
 
 function unquote(token: string): string {
   if (!/^(["']).*\1$/.test(token)) return token;
@@ -36,22 +39,24 @@ class Brackets {
   #open: Item[] = [];
   #key: string | undefined;
   #unopened = 0;
+  #separator: ':' | '=';
   root: Item;
 
-  constructor(root: Item) {
+  constructor(root: Item, separator: ':' | '=' = ':') {
+    this.#separator = separator;
     this.root = root;
   }
 
   /** With `wraps`, a bracket that was opened above the piece makes all that came before one member of a new root. */
   read(text: string, line: number, wraps = false): void {
-    const tokens = text.match(TOKEN) ?? [];
+    const tokens = text.match(TOKENS[this.#separator]) ?? [];
     for (const [index, token] of tokens.entries()) {
       const parent = this.#open.at(-1) ?? this.root;
       const next = tokens[index + 1];
-      if (token === ',' || token === ':' || token === '=') continue;
+      if (token === ',' || token === this.#separator) continue;
       if (token === '}' || token === ']') {
         if (!this.#open.pop() && wraps && this.#unopened++ < MAX_DEPTH) this.root = { line, children: [this.root] };
-      } else if (next === ':' || next === '=') {
+      } else if (next === this.#separator) {
         this.#key = unquote(token);
         continue;
       } else if (token !== '{' && token !== '[') add(parent, this.#key ?? '', line, unquote(token));
@@ -72,12 +77,12 @@ export const jsonOutline: Outliner = (lines, firstLine) => {
 export const tomlOutline: Outliner = (lines, firstLine) => {
   let table: Item = { line: firstLine, children: [] };
   const root: Item = { key: '', line: firstLine, children: [table] };
-  let brackets = new Brackets(table);
+  let brackets = new Brackets(table, '=');
   for (const [index, text] of lines.entries()) {
     const [, name, part] = /^\s*\[\[?([\w-]+)(?:\.([^\]]+))?\]\]?\s*$/.exec(text) ?? [];
     if (name) {
       if (!part || (table.key ?? name) !== name) table = add(root, name, firstLine + index);
-      brackets = new Brackets(part ? add(table, part, firstLine + index) : table);
+      brackets = new Brackets(part ? add(table, part, firstLine + index) : table, '=');
     } else if (!/^\s*#/.test(text)) brackets.read(text, firstLine + index);
   }
   return root;

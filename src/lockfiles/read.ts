@@ -27,7 +27,28 @@ export interface Lockfile {
   others: Fact[];
 }
 
-const VERSION_RANGE = /^\(?(?:workspace:|npm:)?(?:[\s^~<>=!|,*()]|v?\d[\w.*+-]*(?![\w.*+-]))*$/;
+export const labelOf = ({ name, version }: Entry): string =>
+  name
+    ? `${name}${version ? ` ${version}` : ''}`
+    : `a package that the diff does not name${version ? ` (${version})` : ''}`;
+
+/** The set of values under each key. */
+export function collect<T>(entries: Entry[], keyOf: (entry: Entry) => string, valuesOf: (entry: Entry) => T[]) {
+  const sets = new Map<string, Set<T>>();
+  for (const entry of entries) {
+    const set = sets.get(keyOf(entry)) ?? new Set<T>();
+    for (const value of valuesOf(entry)) set.add(value);
+    sets.set(keyOf(entry), set);
+  }
+  return sets;
+}
+
+export const idOf = (entry: Entry) => entry.id;
+export const nameOf = (entry: Entry) => entry.name ?? entry.id;
+
+/** pnpm adds the versions of peers. */
+const VERSION_RANGE =
+  /^(?:workspace:|npm:)?(?:[\s^~<>=!|,*()]|v?\d[\w.*+-]*(?![\w.*+-]))*$|^latest$|^\d[\w.+-]{0,60}[(@][\w@/.()+-]*$/;
 const NAMES_SOURCE =
   /:\/\/|^(?:git|github|gitlab|bitbucket|file|link|portal|patch|exec)[:+@]|^npm:.+@|^[\w-]+\/[\w.-]+#/;
 const TARBALL = /\/((?:@[^/]+\/)?[^/]+)\/-\/[^/]*?-(\d+\.\d+\.\d+[^/]*)\.tgz/;
@@ -81,23 +102,22 @@ class Reader {
     if (item.key === 'specs') this.#remotes = [];
   }
 
-  #start(item: Item, { name, version, source }: Identity): Entry {
-    const { line } = item;
+  #start(item: Item, { name, version, source, line = item.line }: Identity): Entry {
     const sources = source ? [{ value: source, line }] : [...this.#remotes];
-    const entry = { id: '', name, version, line, sources, hashes: [], scripts: [] };
+    const entry = { id: '', name, version, line: item.line, sources, hashes: [], scripts: [] };
     this.#lockfile.entries.push(entry);
     return entry;
   }
 
   #record(value: string, { key, line }: Item, parent: Item, path: string, entry?: Entry): void {
-    const { source, hash, script, descriptive, routine } = this.#format;
-    const other = () => this.#lockfile.others.push({ value: `${path}: ${value}`, line });
+    const { source, hash, script, descriptive, routine, mention } = this.#format;
+    const other = () => this.#lockfile.others.push({ value: `${entry?.name ?? ''} ${path}: ${value}`.trim(), line });
     if (value.length > LONGEST_VALUE) other();
     else if (key === 'remote' && this.#format.ecosystem === 'RubyGems') {
       this.#remotes.push({ value: parent.key === 'GIT' ? `git+${value}` : value, line });
       other();
     } else if (entry && path === 'name' && !parent.key?.match(/dependencies$/)) {
-      if (entry.name && entry.name !== value && !entry.sources.length) other();
+      if (entry.name && entry.name !== value && entry.sources[0]?.value !== 'workspace:') other();
       entry.name = value;
     } else if (entry && path === 'version' && !NAMES_SOURCE.test(value)) entry.version ??= value;
     else if (entry && source?.test(path)) {
@@ -109,6 +129,9 @@ class Reader {
     } else if (entry && script?.test(path)) {
       if (value !== 'false') entry.scripts.push({ value: `${path}: ${value}`, line });
     } else if (descriptive?.test(path)) return;
-    else if (NAMES_SOURCE.test(value) || !(routine?.test(path) || VERSION_RANGE.test(value))) other();
+    else {
+      const rest = mention ? value.replace(mention, '') : value;
+      if (NAMES_SOURCE.test(rest) || !(routine?.test(path) || VERSION_RANGE.test(rest))) other();
+    }
   }
 }

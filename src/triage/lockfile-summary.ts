@@ -1,6 +1,6 @@
 import type { SourceFile } from '../input/subject.ts';
-import { labelOf, type LockChanges } from '../lockfiles/changes.ts';
-import type { Entry } from '../lockfiles/read.ts';
+import type { LockChanges } from '../lockfiles/changes.ts';
+import { type Entry, labelOf } from '../lockfiles/read.ts';
 import type { Decision } from './decision.ts';
 import { clip, listed, unreadable } from './wording.ts';
 
@@ -32,7 +32,7 @@ function versionLines({ before, after, added, removed }: LockChanges): string[] 
   ];
 }
 
-function notableLines({ format, relocated, rehashed, remarks }: LockChanges): string[] {
+function notableLines({ format, relocated, rehashed, unverified, unhashed, remarks }: LockChanges): string[] {
   const byRoute = new Map<string, string[]>();
   for (const { entry, to, from } of relocated) {
     // Every Composer package has a repository of its own.
@@ -51,6 +51,8 @@ function notableLines({ format, relocated, rehashed, remarks }: LockChanges): st
       rehashed.map(({ entry }) => labelOf(entry)),
       10,
     ),
+    listed('Same version, with more files, another kind of hash or another commit', unverified.map(labelOf), 10),
+    listed('No longer checked by a hash', unhashed.map(labelOf), 10),
     ...remarks.filter(({ line }) => line).map(({ text, line }) => `Line ${line}: ${clip(text, 400)}`),
     listed('Other values removed', removals, 10),
   ].filter(Boolean);

@@ -1,4 +1,6 @@
-import { labelOf, LOCAL, type LockChanges, lockChanges, REGISTRY, type Relocation } from '../../lockfiles/changes.ts';
+import { type LockChanges, lockChanges, type Relocation } from '../../lockfiles/changes.ts';
+import { LOCAL, REGISTRY } from '../../lockfiles/origins.ts';
+import { labelOf } from '../../lockfiles/read.ts';
 import type { Rule, RuleFinding } from '../rule.ts';
 
 const MAX_FINDINGS = 20;

@@ -2,8 +2,9 @@ import pLimit from 'p-limit';
 import { z } from 'zod';
 import { messageOf } from '../../errors.ts';
 import type { SourceFile } from '../../input/subject.ts';
-import { labelOf, lockChanges, originsOf, REGISTRY } from '../../lockfiles/changes.ts';
-import type { Entry } from '../../lockfiles/read.ts';
+import { lockChanges } from '../../lockfiles/changes.ts';
+import { originsOf, REGISTRY } from '../../lockfiles/origins.ts';
+import { type Entry, labelOf } from '../../lockfiles/read.ts';
 import type { RuleFinding } from '../rule.ts';
 
 const TIMEOUT_MS = 30_000;

@@ -16,8 +16,8 @@ export function codeReader(language: Language): Reader | undefined {
       // A lone carriage return ends a line for most compilers, but not for their grammars.
       if (known.length > MAX_PARSED_CHARACTERS || /\r(?!\n)|\0/.test(known) || dialect.distrust?.test(known))
         return undefined;
-      // Some directives count only in the first two lines, so both must be known.
-      if (extent !== 'whole' && !/\n./s.test(known)) return undefined;
+      // An interpreter's name counts only on the first line and an encoding on the first two, so these must be known.
+      if (extent !== 'whole' && !(dialect.lineComment === '#' ? /\n./s.test(known) : known)) return undefined;
       const completion = extent === 'whole' ? '' : completionOf(known, dialect);
       const text = known + completion;
       const root = (await parserFor(language))(text);
