@@ -23,7 +23,7 @@ const MANIFESTS = new Map([
   ['composer.json', /^(?:pre|post)-(?:install|update|autoload|package|root-package|create-project)-/],
 ]);
 const COMMENT_OR_MESSAGE =
-  /^\s*(?:#|\/\/|\/?\*|<!--|rem )|^\s*@?(?:echo|printf?|puts|console\.\w+|Write-Host)[ (]+(["'])(?:(?!\1|\$\().)*\1[\s);]*$/i;
+  /^\s*(?:#|\/\/|\/?\*|<!--|rem |\$\((?:warning|error|info) )|^\s*@?(?:echo|printf?|puts|console\.\w+|Write-Host)[ (]+(["'])(?:(?!\1|\$\().)*\1[\s);]*$/i;
 
 interface Command {
   text: string;

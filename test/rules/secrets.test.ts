@@ -62,6 +62,13 @@ describe('reports', () => {
     expect(lines('tls.key', fakePrivateKey().replace(/^[^-\n]/gm, '+|$&'))).toEqual([1]);
   });
 
+  test('a file that is nothing but a secret', () => {
+    expect(lines('config/master.key', fakeHex(0, 32))).toEqual([1]);
+    expect(lines('.pgpass', `db.internal:5432:app:app:${fakePassword()}`)).toEqual([1]);
+  });
+
+  test('one value once', () => expect(lines('a.sh', `A=${token}\nB=${token}`)).toEqual([1]));
+
   test('added lines alone', () => {
     expect(lines('a.sh', `A=${token}\n+|B=1\n+|C=${fakeGithubToken(1)}\r\nD=${fakeGithubToken(2)}`)).toEqual([3]);
   });

@@ -7,8 +7,13 @@ const PASSWORD = String.raw`(?!\d{1,5}[/?#,])([^\s"'\x60<>@]{1,200}(?:@[^\s"'\x6
 const URL_LOGIN = new RegExp(String.raw`:\\?/\\?/[^\s:/?#"'\x60<>[\]]{0,100}:${PASSWORD}`, 'dy');
 const TOKEN_AS_USER = /:\/\/([\w-]{20,200})(?::|:x-oauth-basic)?@/dy;
 
+/** Calls that take a password or a signing secret by position, as their last text. */
+const CALLS = 'getConnection( login( Auth( auth=( Authentication( Credential( Credentials( createHmac( jwt.'.split(' ');
+const LAST_ARGUMENT = /[\w.=]{4,20}\(.{1,200}?, ?["']([^\s"']{10,200})["'](?:\)|\.toCharArray|, ?(?:\{|algorithm))/dy;
+
 /** What to match where a keyword stands. The first group is the password. */
 const LOGINS: Record<string, RegExp> = {
+  ...Object.fromEntries(CALLS.map((call) => [call, LAST_ARGUMENT])),
   '://': URL_LOGIN,
   ':\\/': URL_LOGIN,
   '@tcp(': /(?<=\w:([^\s:"'`]{1,100}))/dy,
@@ -21,7 +26,7 @@ const LOGINS: Record<string, RegExp> = {
 
 export const LOGIN_KEYWORDS = Object.keys(LOGINS);
 
-/** Passwords inside addresses and commands. */
+/** Passwords inside addresses, commands and calls. */
 export function findConnectionStrings(text: string, offsets: number[]): Secret[] {
   const secrets: Secret[] = [];
   for (const offset of offsets) {
@@ -34,8 +39,11 @@ export function findConnectionStrings(text: string, offsets: number[]): Secret[]
     // A user's name is never reported: it may be a public key, as in a Sentry address.
     if (login ? !mayBePassword(value) : !looksRandom(value) || isPlaceholder(value)) continue;
     const isStrong = login !== null && isStrongPassword(value.replace(/%[\dA-F]{2}/gi, '!'));
+    const isArgument = pattern === LAST_ARGUMENT;
+    if (isArgument && !isStrong) continue;
     const isLocal = /^@(?:localhost|127\.0\.0\.1|example\.\w+)\b/.test(text.slice(end, end + 20));
-    secrets.push({ start, end, kind: 'connection password', sure: isStrong && (isLocal ? 'outside tests' : 'always') });
+    const sure = isStrong && (isLocal || isArgument ? 'outside tests' : 'always');
+    secrets.push({ start, end, kind: isArgument ? 'secret' : 'connection password', sure });
   }
   return secrets;
 }

@@ -38,8 +38,13 @@ export const isPlaceholder = (value: string): boolean =>
   /example|placeholder|redacted|change.?(?:me|this)|replace.?(?:me|this|with)|x{6}|\*{4}|^x+$/i.test(value) ||
   /(?:^|[^a-z\d])(?:your|insert)[ _-]|[ _-]here$|^(?:\.{3}|…)|^<.*>$|^\[[\w -]*\]$|^__\w+__$/i.test(value);
 
+/** Pieces of the samples in OAuth's RFCs, and in the manuals of Azure's emulators, GitHub, Stripe and Telegram. */
+const PUBLISHED_SAMPLE =
+  /2YotnFZFEjr1|tGzv3JOkF0XG|czZCaGRSa3F0|Eby8vdM02xNO|C2y6yDjf5|16C7e42F292c|4eC39HqLyjWD|HdqTcvCH1vGW/;
+
 /** Typed by a person, or shortened by one. It is masked, in case that guess is wrong. */
 export function looksMadeUp(value: string): boolean {
+  if (PUBLISHED_SAMPLE.test(value)) return true;
   if (/[Ff]ake|FAKE|[Dd]ummy|DUMMY|[Ss]ample|SAMPLE|[Mm]ock|(?:^|[_-])(?:test|TEST)|\.{3}|…/.test(value)) return true;
   if (/abcdefg|1234567|a1b2c3|abc123|123abc|qwerty|deadbeef|0{8}|s[e3]cr[e3]t|p[a@4][s$5]{2}w[o0]?r?d/i.test(value)) {
     return true;

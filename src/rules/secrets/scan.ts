@@ -2,9 +2,13 @@ import { findAssignments, NAME_KEYWORDS } from './assignments.ts';
 import { findConnectionStrings, LOGIN_KEYWORDS } from './connection-strings.ts';
 import { isConfigFile } from './credential-files.ts';
 import { keywordFinder } from './keywords.ts';
+import { isStrongPassword } from './passwords.ts';
 import { findPrivateKeys, KEY_KEYWORDS } from './private-keys.ts';
 import type { Secret } from './secret.ts';
 import { findTokens, tokenKeywords } from './tokens.ts';
+
+/** Each line of these ends in a secret that has no name. */
+const BARE_SECRET_FILE = /(?:^|\/)(?:master\.key|credentials\/\w+\.key|\.pgpass|\.vault[_-]pass\w*)$/;
 
 let findKeywords: ReturnType<typeof keywordFinder> | undefined;
 
@@ -14,8 +18,14 @@ export function findSecrets(text: string, path = ''): Secret[] {
   const [keys = [], tokens = [], logins = [], names = []] = findKeywords(text);
   const formats = [...findPrivateKeys(text, keys), ...findTokens(text, tokens)];
   const guesses = [...findConnectionStrings(text, logins), ...findAssignments(text, names, isConfigFile(path))];
+  if (BARE_SECRET_FILE.test(path)) guesses.push(...findLastFields(text));
   // A format that fails its own check is not reported for the name that it was given.
   const settled = new Set(formats.filter(({ failedCheck }) => failedCheck).map(({ start }) => start));
   for (const guess of guesses) if (settled.has(guess.start)) guess.sure = false;
   return [...formats, ...guesses].sort((a, b) => a.start - b.start);
 }
+
+const findLastFields = (text: string): Secret[] =>
+  [...text.matchAll(/(?<![^\s:])[^\s:]{10,200}$/gm)]
+    .filter(([value]) => isStrongPassword(value))
+    .map(({ 0: value, index }) => ({ start: index, end: index + value.length, kind: 'secret', sure: 'outside tests' }));

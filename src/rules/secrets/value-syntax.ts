@@ -45,22 +45,23 @@ export interface Value {
 /** The value that follows a name which ends at `offset`, in any language or configuration format. */
 export function readValue(text: string, offset: number, name: string, isConfig: boolean): Value | undefined {
   const assigns = matchAt(ASSIGNS, text, offset)?.[0] ?? '';
-  const isAssigned =
-    !/^"?>$|^ $/.test(assigns) && !/\? ?["']$/.test(text.slice(offset - name.length - 3, offset - name.length));
+  const before = text.slice(Math.max(0, offset - name.length - 3), offset - name.length);
+  // Neither an element's text, the next word, nor the other arm of `ok ? "pass" : "fail"`
+  const isAssigned = !/^"?>$|^ $/.test(assigns) && !/\? ?["']$/.test(before);
   const quoted = assigns && readQuoted(text, offset + assigns.length, isAssigned);
   if (quoted) return quoted;
   const precedes = matchAt(PRECEDES, text, offset);
-  const isSetter = /^(?:\w*\.)?(?:set|with)|^[A-Z\d_ ]+$/.test(name) && !precedes?.groups?.wrapper;
+  const isListItem = /(?<!\()["']$/.test(before);
+  const isSetter = /^(?:\w*\.)?(?:set|with)|^[A-Z\d_ ]+$/.test(name) && !precedes?.groups?.wrapper && !isListItem;
   const argument = precedes && readQuoted(text, offset + precedes[0].length, isSetter);
   if (argument) return argument;
 
   const [, lead = '', scheme, bare] = (assigns && matchAt(BARE, text, offset + assigns.length)) || [];
-  if (!bare) return undefined;
+  // A badge's token shows nothing but the badge.
+  if (!bare || text.endsWith('.svg?token', offset)) return undefined;
   // A variable in a shell, an option, or a parameter of an address or a connection string
   const isTight =
-    assigns === '=' &&
-    lead === '' &&
-    (/^[A-Z\d_]+$|^-|^(?:Password|Pwd)$/.test(name) || /[?&;]/.test(text.charAt(offset - name.length - 1)));
+    assigns === '=' && lead === '' && (/^[A-Z\d_]+$|^-|^(?:Password|Pwd)$/.test(name) || /[?&;]$/.test(before));
   const isLiteral = isTight || (isConfig && assigns !== ' ');
   // Without what follows it: the next parameter, a closing tag, punctuation
   const value = bare.replace(/(?:[&;,][A-Za-z_]{2,}(?:=|$)|<\/).*/, '').replace(/[,;.)\]}]{1,8}$/, '');

@@ -54,7 +54,7 @@ export const VENDORS: Vendor[] = [
   ['Google OAuth token', 'ya29. 1//0', '[\\w.-]{40,2000}'],
   ['Azure client secret', '7Q~ 8Q~', '[\\w.\\x7e-]{31,34}', { lead: '[\\w.\\x7e-]{3}' }],
   ['Azure key', 'JQQJ99', '@{26}(?:@{2}==)?', { lead: '@{52}' }],
-  ['Azure storage key', 'AccountKey=', '%{86}==', { check: (body) => !body.startsWith('Eby8vdM02xNO') }],
+  ['Azure storage key', 'AccountKey=', '%{86}=='],
   ['Alibaba Cloud access key', 'LTAI', '@{16,20}', { paired: true }],
   ['Tencent Cloud access key', 'AKID', '@{32}', { paired: true }],
   ['Yandex Cloud key', 'AQVN', '~{35,38}'],
