@@ -1,2 +1,51 @@
 #!/usr/bin/env node
-export {};
+import { Command, CommanderError } from 'commander';
+import { addDiffCommand } from './commands/diff.ts';
+import { addDismissCommand } from './commands/dismiss.ts';
+import { EXIT } from './commands/exit.ts';
+import { addInitCommand } from './commands/init.ts';
+import { addMcpCommand } from './commands/mcp.ts';
+import { addReviewCommand } from './commands/review.ts';
+import { messageOf, UserError } from './errors.ts';
+import { printable } from './formats/safe-text.ts';
+import { VERSION } from './version.ts';
+
+const EXAMPLES = `
+Examples:
+  coldread                     this branch and all uncommitted work
+  coldread HEAD~3..HEAD        the last three commits
+  git diff | coldread -        any unified diff
+  coldread review src '*.md'   whole files
+
+Exit codes: 0 pass, 1 fail, 2 bad usage, input or configuration, 3 incomplete`;
+
+/** Node's own exit code for an error is 1, which would read as a verdict. */
+function fail(error: unknown): void {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT.error;
+    return;
+  }
+  const cause = error instanceof UserError ? error.message : `unexpected error: ${messageOf(error)}`;
+  process.stderr.write(printable(`coldread: ${cause}\n`), () => process.exit(EXIT.error));
+}
+
+const program = new Command('coldread')
+  .description('An independent AI review that reports only serious problems.')
+  .version(VERSION)
+  .enablePositionalOptions()
+  .helpCommand(true)
+  .exitOverride()
+  .configureOutput({ outputError: (message, write) => write(printable(message.replace(/^error:/, 'coldread:'))) })
+  .showHelpAfterError('Add --help for usage.')
+  .addHelpText('after', EXAMPLES);
+
+addDiffCommand(program);
+addReviewCommand(program);
+addDismissCommand(program);
+addMcpCommand(program);
+addInitCommand(program);
+
+// A reader may close either pipe early. Whoever writes decides what that means.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+process.on('uncaughtException', fail);
+program.parseAsync().catch(fail);

@@ -1,0 +1,13 @@
+import type { Command } from 'commander';
+import { addReviewFlags, flagsOf } from './flags.ts';
+
+export function addReviewCommand(program: Command): void {
+  const command = program
+    .command('review')
+    .description('review whole files')
+    .argument('<paths...>', 'files, folders or wildcards');
+  addReviewFlags(command).action(async (paths: string[]) => {
+    const { reviewInput } = await import('./run.ts');
+    await reviewInput(flagsOf(command), () => ({ kind: 'paths', paths }));
+  });
+}
