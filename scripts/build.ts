@@ -2,6 +2,7 @@ import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { LANGUAGES } from '../src/syntax/languages.ts';
 import { RUNTIME, wasmPath } from '../src/syntax/wasm.ts';
 import { bundleProgram, bundleRuntime } from './bundle.ts';
+import { recordCodeCache } from './code-cache.ts';
 import { notices } from './notices.ts';
 
 rmSync('dist', { recursive: true, force: true });
@@ -18,3 +19,4 @@ const grammars = LANGUAGES.map(({ grammar }) => grammar);
 mkdirSync('dist/wasm');
 for (const name of [RUNTIME, ...grammars]) copyFileSync(wasmPath(name), `dist/wasm/${name}.wasm`);
 writeFileSync('dist/NOTICES.txt', notices([...sources, ...grammars.map(wasmPath)], grammars));
+await recordCodeCache();

@@ -1,0 +1,51 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+
+const change = (path: string, before: string, after: string) =>
+  `--- a/${path}\n+++ b/${path}\n@@ -1 +1 @@\n-${before}\n+${after}\n`;
+const PROSE = change('README.md', 'Old words.', 'New words.');
+const CODE = "app.get('/', (req, res) => res.send(eval(req.query.code)));";
+const CLIENT = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'build', version: '1' } };
+
+/**
+ * Runs the built program on its commonest jobs, with no model, and keeps the code that V8 compiled for them in
+ * dist/cache. Each run adds to the last. Without a cache, as on another Node, the program only starts later.
+ */
+export async function recordCodeCache(): Promise<void> {
+  const home = mkdtempSync(join(tmpdir(), 'coldread-build-'));
+  const cwd = join(home, 'project');
+  const start = (entry: string, ...args: string[]) =>
+    spawn(process.execPath, ['--require', resolve('scripts/runtime/record-cache.cjs'), resolve(entry), ...args], {
+      cwd,
+      env: { HOME: home, USERPROFILE: home, COLDREAD_HOME: join(home, 'state') },
+      stdio: ['pipe', 'pipe', 'ignore'],
+      timeout: 30_000,
+    });
+  mkdirSync('dist/cache');
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, 'app.js'), `${CODE}\n`);
+
+  const server = start('dist/index.js');
+  const requests = [
+    { method: 'initialize', params: CLIENT },
+    { method: 'tools/list' },
+    { method: 'tools/call', params: { name: 'analyze_pr_diff', arguments: { diff: PROSE } } },
+  ];
+  let unanswered = requests.length;
+  createInterface({ input: server.stdout }).on('line', () => --unanswered || server.stdin.end());
+  server.stdin.write(requests.map((request, id) => `${JSON.stringify({ jsonrpc: '2.0', id, ...request })}\n`).join(''));
+  await once(server, 'close');
+
+  // Prose first: it loads no parser, so V8's flags stay as they were at the start.
+  for (const diff of [PROSE, change('app.js', 'start();', CODE)]) {
+    const review = start('dist/cli.js', 'diff', '-', '--offline');
+    review.stdin.end(diff);
+    review.stdout.resume();
+    await once(review, 'close');
+  }
+  rmSync(home, { recursive: true });
+}
