@@ -1,0 +1,108 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { CLI, cli, cliReport } from '../support/cli.ts';
+import { fakeGithubToken } from '../support/fake-secrets.ts';
+import { filler, flagBugs, js, project } from '../support/reviewer.ts';
+import { cleanEnv } from '../support/workspace.ts';
+
+const SESSION = { sessionId: 's' };
+const BUGGY = js('total', 'start();', 'return bug(input);');
+
+const stored = (env, folder = '') =>
+  readdirSync(join(env.COLDREAD_HOME, folder), { recursive: true })
+    .map((name) => join(env.COLDREAD_HOME, folder, name))
+    .filter((path) => statSync(path).isFile());
+
+test('a dismissal applies at once, travels through git when shared, and lapses when the code changes', async () => {
+  const { dir, env, model, write, commit, whole } = await project({ 'a.js': BUGGY, '.coldread.json': '{\n  // Ours\n  "exclude": [".coldread.json"],\n}\n' });
+  const [{ id }] = (await whole()).findings;
+  expect((await cli(['dismiss', 'ffffffff', '--reason', 'x'], { cwd: dir, env })).code).toBe(2);
+  expect((await cli(['dismiss', id, '--reason', 'Carts are never empty', '--share'], { cwd: dir, env })).code).toBe(0);
+  expect(readFileSync(join(dir, '.coldread.json'), 'utf8')).toMatch(/Ours[^]*Carts are never empty/);
+
+  commit({ 'a.js': `// A comment\n${js('first', 'one();')}${BUGGY}` });
+  const elsewhere = await cliReport(['review', '.'], { cwd: dir, env: cleanEnv(model) });
+  expect(elsewhere).toMatchObject({ verdict: 'pass', metadata: { dismissed: 1 } });
+  write({ 'a.js': BUGGY.replace('start();', 'input = fromNetwork();') });
+  expect((await whole()).findings).toMatchObject([{ id }]);
+});
+
+test('state is private, versioned and free of secrets', async () => {
+  const token = fakeGithubToken('state');
+  const { env, whole } = await project({ 'a.js': js('a', `bug("${token}");`) });
+  await whole({ ...SESSION, knownIssues: [{ file: 'b.js', description_fragment: token }] });
+  expect(stored(env).length).toBeGreaterThan(2);
+  for (const path of stored(env)) {
+    const text = readFileSync(path, 'utf8');
+    expect(text).not.toContain(token);
+    expect(JSON.parse(text).version).toBe(1);
+    if (process.platform !== 'win32') expect(statSync(path).mode & 0o077).toBe(0);
+  }
+});
+
+test('damaged state is set aside with a message, and never reads as a pass', async () => {
+  const { env, whole, script } = await project({ 'a.js': BUGGY });
+  await whole(SESSION);
+  for (const path of stored(env)) writeFileSync(path, '{"version":1,"data":{}');
+  script.findings = () => ({ findings: [] });
+  const report = await whole(SESSION);
+  expect(report).toMatchObject({ verdict: 'incomplete', reason: expect.stringContaining('damaged'), metadata: { usage: { calls: 1 } } });
+  expect(stored(env).filter((path) => path.endsWith('.damaged'))).toHaveLength(2);
+});
+
+test('state from a newer release is refused and left alone', async () => {
+  const { env, whole } = await project({ 'a.js': BUGGY });
+  await whole(SESSION);
+  const [path] = stored(env, 'sessions');
+  writeFileSync(path, '{"version":99,"data":0}');
+  await expect(whole(SESSION)).rejects.toThrow('newer coldread');
+  expect(readFileSync(path, 'utf8')).toContain('99');
+});
+
+test('parallel processes report each finding as new once, and lose none', async () => {
+  const names = ['a', 'b', 'c'];
+  const { dir, env, whole } = await project(Object.fromEntries(names.map((name) => [`${name}.js`, js(name, 'bug(input);')])));
+  const reports = await Promise.all([...names, 'a'].map((name) => cliReport(['review', `${name}.js`, '--session', 's'], { cwd: dir, env })));
+  expect(reports.flatMap(({ findings }) => findings)).toHaveLength(3);
+  expect((await whole(SESSION)).stillOpen).toHaveLength(3);
+});
+
+test('a killed run keeps what it finished', async () => {
+  const hang = (request) => (request.user.includes('slow.js') ? new Promise(() => {}) : flagBugs(request));
+  const { dir, env, whole, script, prompts } = await project(
+    { 'a/REVIEW.md': 'Own pack.', 'a/a.js': BUGGY, 'slow.js': js('slow', 'wait();') },
+    { findings: hang },
+  );
+  const child = spawn(process.execPath, [CLI, 'review', 'a/a.js', 'slow.js', '--session', 's'], { cwd: dir, env, stdio: 'ignore' });
+  await vi.waitUntil(() => prompts('verdicts').length, { timeout: 30_000 });
+  child.kill('SIGKILL');
+  await once(child, 'exit');
+  script.findings = flagBugs;
+  const report = await whole(SESSION, ['a/a.js', 'slow.js']);
+  expect(report.findings).toHaveLength(1);
+  expect(report.metadata.files.map(({ status }) => status)).toEqual(['cached', 'reviewed']);
+});
+
+test('the least recently used session is evicted, and says so when it is used again', async () => {
+  const { env, whole, script } = await project({ 'a.js': BUGGY });
+  await whole(SESSION);
+  const [oldest] = stored(env, 'sessions');
+  await whole({ sessionId: 'second' });
+  const second = stored(env, 'sessions').find((path) => path !== oldest);
+  for (let index = 0; index < 1022; index++) copyFileSync(second, `${oldest}-${index}.json`);
+  expect((await whole({ sessionId: 'newest' })).metadata.notes.join()).toContain('evicted');
+  expect(stored(env, 'sessions')).toHaveLength(1024);
+  script.findings = () => ({ findings: [] });
+  expect(await whole({ ...SESSION, fresh: true })).toMatchObject({ verdict: 'incomplete', reason: expect.stringContaining('evicted') });
+});
+
+test('findings past the limit of a session are reported, and said to be untracked', async () => {
+  const { whole } = await project({ 'a.js': js('a', ...filler(520, 'bug')) });
+  expect((await whole(SESSION)).findings).toHaveLength(520);
+  const second = await whole(SESSION);
+  expect([second.stillOpen.length, second.findings.length]).toEqual([512, 8]);
+  expect(second.metadata.notes.join()).toContain('not tracked');
+});
