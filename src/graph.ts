@@ -8,14 +8,14 @@ import type { Job } from './job.ts';
 import { type Outcome, sortFindings } from './ledger/outcome.ts';
 import { reconcile } from './ledger/reconcile.ts';
 import { plan } from './plan/plan.ts';
-import type { Pack } from './plan/task.ts';
 import type { Unit } from './plan/unit.ts';
 import type { Report } from './report.ts';
 
 const State = Annotation.Root({
   job: Annotation<Job>,
   units: Annotation<Map<SourceFile, Unit[]>>,
-  packs: Annotation<Pack[]>,
+  /** An index, because the graph copies plain objects that it sends to a node. */
+  pack: Annotation<number>,
   outcome: Annotation<Outcome>,
   report: Annotation<Report>,
 });
@@ -23,13 +23,14 @@ const State = Annotation.Root({
 export const graph = new StateGraph(State)
   .addNode('classify', async ({ job }) => ({ units: await classify(job) }))
   // Nothing is left for a model, or there is none. What the rules found and what went unread still decide the verdict.
-  .addNode('auto_approve', () => ({ packs: [] }))
+  .addNode('auto_approve', () => ({}))
   .addNode('plan', async ({ job, units }) => {
-    const packs = await plan(job, units);
-    if (job.options.dryRun) job.dryRun = await dryRun(job, packs);
-    return { packs };
+    job.packs = await plan(job, units);
+    if (job.options.dryRun) job.dryRun = await dryRun(job);
+    return {};
   })
-  .addNode('ai_analyze', async ({ job, packs: [pack = []] }) => {
+  .addNode('ai_analyze', async ({ job, pack: index }) => {
+    const pack = job.packs[index] ?? [];
     if (job.model) await analyze(job, job.model, pack);
     job.step(`Read ${pack[0]?.unit.file.shownPath}`);
     return {};
@@ -40,8 +41,8 @@ export const graph = new StateGraph(State)
   }))
   .addEdge(START, 'classify')
   .addConditionalEdges('classify', ({ job, units }) => (units.size || job.options.dryRun ? 'plan' : 'auto_approve'))
-  .addConditionalEdges('plan', ({ job, packs }) =>
-    job.model && packs.length ? packs.map((pack) => new Send('ai_analyze', { job, packs: [pack] })) : 'reconcile',
+  .addConditionalEdges('plan', ({ job }) =>
+    job.model && job.packs.length ? job.packs.map((_, pack) => new Send('ai_analyze', { job, pack })) : 'reconcile',
   )
   .addEdge('auto_approve', 'reconcile')
   .addEdge('ai_analyze', 'reconcile')

@@ -3,7 +3,7 @@ import { openModel } from './model/open.ts';
 import type { SourceFile, Subject } from './input/subject.ts';
 import type { ProjectState } from './ledger/project-state.ts';
 import { Library } from './plan/library.ts';
-import type { Task } from './plan/task.ts';
+import type { Pack, Task } from './plan/task.ts';
 import type { DryRun } from './report.ts';
 import type { Focus, ReviewOptions } from './request.ts';
 import type { RuleFinding } from './rules/rule.ts';
@@ -36,6 +36,7 @@ export class Job {
   readonly notes: Set<string>;
   readonly state: ProjectState;
   readonly errors = new Set<string>();
+  packs: Pack[] = [];
   dryRun?: DryRun;
   #steps = { done: 0, total: 1 };
 

@@ -3,13 +3,12 @@ import type { Job } from '../job.ts';
 import { priceOf } from '../model/prices.ts';
 import { countTokens } from '../model/tokens.ts';
 import { pace } from '../pace.ts';
-import type { Pack } from '../plan/task.ts';
 import type { DryRun } from '../report.ts';
 import { findQuestion } from './find.ts';
 
-export async function dryRun(job: Job, packs: Pack[]): Promise<DryRun> {
+export async function dryRun(job: Job): Promise<DryRun> {
   const requests: DryRun['requests'] = [];
-  for (const pack of packs.filter(([task]) => !task?.answer)) {
+  for (const pack of job.packs.filter(([task]) => !task?.answer)) {
     await pace(job.options.signal);
     const question = findQuestion(job, pack);
     const [system, user] = [question.system, job.mask(question.user)];

@@ -11,10 +11,16 @@ test('a quote that occurs twice goes to the nearest line, and is printed from th
 });
 
 test('invented quotes and files are dropped with their reasons, and cost no challenge', async () => {
-  const { whole, prompts } = await project({ 'a.js': TWICE }, saying(finding('a.js', 2, 'invented();'), finding('b.js', 2, 'one();')));
+  const { whole, prompts } = await project(
+    { 'a.js': TWICE },
+    saying(finding('a.js', 2, 'invented();'), finding('b.js', 2, 'one();')),
+  );
   const report = await whole();
   expect(report.verdict).toBe('pass');
-  expect(report.metadata.dropped.map(({ reason }) => reason)).toEqual([expect.stringContaining('quote'), expect.stringContaining('file')]);
+  expect(report.metadata.dropped.map(({ reason }) => reason)).toEqual([
+    expect.stringContaining('quote'),
+    expect.stringContaining('file'),
+  ]);
   expect(prompts('verdicts')).toEqual([]);
   expect((await whole()).metadata.dropped).toHaveLength(2);
 });
@@ -50,16 +56,28 @@ test('the challenge confirms, lowers, removes and merges, and cannot add', async
   const rulings = [{}, { verdict: 'overstated' }, { verdict: 'overstated' }, { verdict: 'refuted' }, { sameAs: 1 }];
   const { whole, prompts } = await project(
     { 'a.js': js('a', ...filler(6)) },
-    { ...saying(...claims), verdicts: ({ user }) => ({ ...verdicts(user, (_, index) => rulings[index]), findings: [finding('a.js', 7, 'step5')] }) },
+    {
+      ...saying(...claims),
+      verdicts: ({ user }) => ({
+        ...verdicts(user, (_, index) => rulings[index]),
+        findings: [finding('a.js', 7, 'step5')],
+      }),
+    },
   );
   const report = await whole();
-  expect(report.findings).toMatchObject([{ line: 2, severity: 'critical' }, { line: 3, severity: 'high' }]);
+  expect(report.findings).toMatchObject([
+    { line: 2, severity: 'critical' },
+    { line: 3, severity: 'high' },
+  ]);
   expect(report.metadata.dropped.map(({ line }) => line)).toEqual([4, 5, 6]);
   expect(prompts('verdicts')).toEqual([expect.not.stringContaining('private thought')]);
 });
 
 test('when the challenge fails the candidates stay, and the next review makes that call alone', async () => {
-  const { whole, script, prompts } = await project({ 'a.js': js('a', 'bug(input);') }, { verdicts: () => 'I would rather not.' });
+  const { whole, script, prompts } = await project(
+    { 'a.js': js('a', 'bug(input);') },
+    { verdicts: () => 'I would rather not.' },
+  );
   expect((await whole()).findings).toMatchObject([{ unchallenged: true }]);
   const finds = prompts().length;
   script.verdicts = ({ user }) => verdicts(user);
@@ -85,12 +103,18 @@ test('one cause is one finding, across packs and between a rule and the model', 
 });
 
 test('an exact fix becomes a replacement for the whole line', async () => {
-  const { whole } = await project({ 'a.js': js('a', 'return sum / count; // mean') }, saying(finding('a.js', 2, 'sum / count', { fix: 'count ? sum / count : 0' })));
+  const { whole } = await project(
+    { 'a.js': js('a', 'return sum / count; // mean') },
+    saying(finding('a.js', 2, 'sum / count', { fix: 'count ? sum / count : 0' })),
+  );
   expect((await whole()).findings[0].replacement).toBe('  return count ? sum / count : 0; // mean');
 });
 
 test('a pack that does not fit is split', async () => {
-  const tooLong = ({ response }) => void response.writeHead(400, { 'content-type': 'application/json' }).end('{"error":{"type":"exceed_context_size_error","message":"the request exceeds the available context size"}}');
+  const tooLong = ({ response }) =>
+    void response
+      .writeHead(400, { 'content-type': 'application/json' })
+      .end('{"error":{"type":"exceed_context_size_error","message":"the request exceeds the available context size"}}');
   const { whole } = await project(
     { 'a.js': js('a', 'bug(input);'), 'b.js': js('b', 'fine();') },
     { findings: (request) => (request.user.match(/<file /g).length > 1 ? tooLong(request) : flagBugs(request)) },

@@ -7,15 +7,22 @@ test('the same review again makes no call, unless it is fresh or asks something 
   const { whole } = await project({ 'a.js': js('a', 'bug(input);') });
   const first = await whole();
   const second = await whole({ knownIssues: [{ id: 'other' }] });
-  expect(second).toMatchObject({ findings: first.findings, path: 'ai', metadata: { tokenCostSaved: true, files: [{ status: 'cached' }] } });
+  expect(second).toMatchObject({
+    findings: first.findings,
+    path: 'ai',
+    metadata: { tokenCostSaved: true, files: [{ status: 'cached' }] },
+  });
   for (const options of [{ fresh: true }, { focus: 'security' }, { perspectives: ['x'] }, { context: 'x' }]) {
     expect(calls(await whole(options))).toBe(2);
   }
 });
 
 test('a one-line edit in a 20-file project costs under a tenth of the first review', async () => {
-  const source = (file, last = 'done();') => ['a', 'b', 'c'].map((name) => js(name + file, ...filler(12), name === 'b' ? last : 'end();')).join('\n');
-  const { write, whole } = await project(Object.fromEntries(Array.from({ length: 20 }, (_, file) => [`f${file}.js`, source(file)])));
+  const source = (file, last = 'done();') =>
+    ['a', 'b', 'c'].map((name) => js(name + file, ...filler(12), name === 'b' ? last : 'end();')).join('\n');
+  const { write, whole } = await project(
+    Object.fromEntries(Array.from({ length: 20 }, (_, file) => [`f${file}.js`, source(file)])),
+  );
   const first = await whole();
   write({ 'f7.js': source(7, 'finished();') });
   const second = await whole();

@@ -23,7 +23,8 @@ class Program {
 
   text(index) {
     const { padding, wrapped } = this.files[index];
-    const format = (statement) => (wrapped ? `    ${statement.replace('(input)', '(\n        input,\n    )')}\n` : `  ${statement};\n`);
+    const format = (statement) =>
+      wrapped ? `    ${statement.replace('(input)', '(\n        input,\n    )')}\n` : `  ${statement};\n`;
     const functions = this.bodies.map((body, at) => `export function f${at}(input) {\n${body.map(format).join('')}}\n`);
     return '\n'.repeat(padding) + functions.filter((_, at) => at % 2 === index).join('\n');
   }
@@ -35,7 +36,8 @@ class Program {
     const [body, file, serial] = [this.bodies[target], this.files[target % 2], ++this.serial];
     const old = file.path;
     if (action === 'break') body.push(`bug${serial}(input)`);
-    if (action === 'fix') this.bodies[target] = [...body.filter((statement) => !statement.startsWith('bug')), `mend${serial}(input)`];
+    if (action === 'fix')
+      this.bodies[target] = [...body.filter((statement) => !statement.startsWith('bug')), `mend${serial}(input)`];
     if (action === 'edit') body.unshift(`edit${serial}(input)`);
     if (action === 'shift') file.padding++;
     if (action === 'reformat') file.wrapped = !file.wrapped;
@@ -56,10 +58,19 @@ test.each(['whole', 'work'])('%s: rounds repeat nothing, lose nothing, and reuse
       reviews.script.findings = (request) => {
         const lines = shownLines(request.user);
         for (const { part, text } of lines) if (part === 'file') asked.add(/\w+/.exec(text)?.[0]);
-        const real = flagBugs(request).findings.filter(({ quote }) => !(next.careless && reported.has(/\w+/.exec(quote)[0])));
-        const unseen = program.bodies.flat().filter((call) => !lines.some(({ part, text }) => part === 'file' && text.includes(call.slice(0, -6))));
+        const real = flagBugs(request).findings.filter(
+          ({ quote }) => !(next.careless && reported.has(/\w+/.exec(quote)[0])),
+        );
+        const unseen = program.bodies
+          .flat()
+          .filter((call) => !lines.some(({ part, text }) => part === 'file' && text.includes(call.slice(0, -6))));
         const invented = [...unseen, 'neverWritten()'].map((quote) => finding(program.files[0].path, 2, quote));
-        const reworded = (found) => ({ ...found, title: `Take ${++wording}`, description: `Words ${wording}`, category: CATEGORIES[wording % 3] });
+        const reworded = (found) => ({
+          ...found,
+          title: `Take ${++wording}`,
+          description: `Words ${wording}`,
+          category: CATEGORIES[wording % 3],
+        });
         return { findings: [...real, ...invented].map(reworded) };
       };
       reviews.write({ ...program.apply(next), ...program.tree() });

@@ -5,8 +5,12 @@ import { finding, flagBugs, js, project, verdicts } from '../support/reviewer.ts
 const SESSION = { sessionId: 's' };
 const BUGGY = js('total', 'start();', "return bug(input, 'all');");
 const silent = () => ({ findings: [] });
-const refuting = (reason) => ({ user }) => verdicts(user, () => ({ verdict: 'refuted', reason }));
-const shape = ({ verdict, findings, stillOpen, fixed }) => `${verdict} new:${findings.length} open:${stillOpen.length} fixed:${fixed.length}`;
+const refuting =
+  (reason) =>
+  ({ user }) =>
+    verdicts(user, () => ({ verdict: 'refuted', reason }));
+const shape = ({ verdict, findings, stillOpen, fixed }) =>
+  `${verdict} new:${findings.length} open:${stillOpen.length} fixed:${fixed.length}`;
 
 test('an id survives rewording, inserted lines, reformatting and renames, on any machine', async () => {
   const idOf = async (files, rest) => {
@@ -14,7 +18,8 @@ test('an id survives rewording, inserted lines, reformatting and renames, on any
     return (await (await project(files, { findings })).whole()).findings.map(({ id }) => id);
   };
   const ids = await idOf({ 'a.js': BUGGY });
-  const rewrapped = 'export function total(input) {\n\tmore()\n\treturn bug(\n\t\tinput, // all of it\n\t\t"all",\n\t)\n}\n';
+  const rewrapped =
+    'export function total(input) {\n\tmore()\n\treturn bug(\n\t\tinput, // all of it\n\t\t"all",\n\t)\n}\n';
   expect(ids).toHaveLength(1);
   expect(await idOf({ 'lib/b.js': `\n\n${rewrapped}` }, { title: 'Other words', category: 'crash' })).toEqual(ids);
 });
@@ -22,25 +27,33 @@ test('an id survives rewording, inserted lines, reformatting and renames, on any
 test('two bugs on one line stay two, and keep their ids', async () => {
   const both = [
     finding('a.js', 3, 'bug(input', { category: 'crash', title: 'Null input throws', description: 'A null crashes.' }),
-    finding('a.js', 3, 'bug(input', { category: 'data_loss', title: 'Everything is wiped', description: 'All rows go.' }),
+    finding('a.js', 3, 'bug(input', {
+      category: 'data_loss',
+      title: 'Everything is wiped',
+      description: 'All rows go.',
+    }),
   ];
   const { whole } = await project({ 'a.js': BUGGY }, { findings: () => ({ findings: both.reverse() }) });
-  const byTitle = async () => Object.fromEntries((await whole({ fresh: true })).findings.map(({ title, id }) => [title, id]));
+  const byTitle = async () =>
+    Object.fromEntries((await whole({ fresh: true })).findings.map(({ title, id }) => [title, id]));
   const first = await byTitle();
   expect(new Set(Object.values(first)).size).toBe(2);
   expect(await byTitle()).toEqual(first);
 });
 
-test.each(['whole', 'work'])('%s: a finding is new, then open, then fixed, and new again if it returns', async (mode) => {
-  const reviews = await project({ 'a.js': js('total', 'start();', 'return 0;') });
-  const after = async (text) => (reviews.write({ 'a.js': text }), shape(await reviews[mode](SESSION)));
-  expect(await after(BUGGY)).toBe('fail new:1 open:0 fixed:0');
-  expect(await after(BUGGY)).toBe('fail new:0 open:1 fixed:0');
-  expect(await after(js('total', 'start();', 'return sum(input);'))).toBe('pass new:0 open:0 fixed:1');
-  expect(await after(js('total', 'start();', 'return sum(input);'))).toBe('pass new:0 open:0 fixed:0');
-  expect(await after(BUGGY)).toBe('fail new:1 open:0 fixed:0');
-  expect(await after(js('total', 'start();', 'return 0;'))).toBe('pass new:0 open:0 fixed:1');
-});
+test.each(['whole', 'work'])(
+  '%s: a finding is new, then open, then fixed, and new again if it returns',
+  async (mode) => {
+    const reviews = await project({ 'a.js': js('total', 'start();', 'return 0;') });
+    const after = async (text) => (reviews.write({ 'a.js': text }), shape(await reviews[mode](SESSION)));
+    expect(await after(BUGGY)).toBe('fail new:1 open:0 fixed:0');
+    expect(await after(BUGGY)).toBe('fail new:0 open:1 fixed:0');
+    expect(await after(js('total', 'start();', 'return sum(input);'))).toBe('pass new:0 open:0 fixed:1');
+    expect(await after(js('total', 'start();', 'return sum(input);'))).toBe('pass new:0 open:0 fixed:0');
+    expect(await after(BUGGY)).toBe('fail new:1 open:0 fixed:0');
+    expect(await after(js('total', 'start();', 'return 0;'))).toBe('pass new:0 open:0 fixed:1');
+  },
+);
 
 test("neither a model's silence nor its failure fixes anything", async () => {
   const { write, whole, script } = await project({ 'a.js': BUGGY });
@@ -79,7 +92,11 @@ test('a guard added above the quote fixes it, once a challenge says so', async (
 });
 
 test('a fix in another file counts when the challenge points at it, and lapses when it is undone', async () => {
-  const { write, whole, script } = await project({ 'a.js': BUGGY, 'gate.js': js('gate', 'pass();'), 'c.js': js('c', 'one();') });
+  const { write, whole, script } = await project({
+    'a.js': BUGGY,
+    'gate.js': js('gate', 'pass();'),
+    'c.js': js('c', 'one();'),
+  });
   await whole(SESSION);
   script.verdicts = refuting('On reflection it is fine.');
   write({ 'c.js': js('c', 'two();') });
@@ -122,7 +139,11 @@ test("a rule's finding stays open when it is committed, and is fixed when it is 
 test('findings outside the review stay open without failing it, and sessions are separate', async () => {
   const { whole } = await project({ 'a.js': BUGGY, 'b.js': js('b', 'fine();') });
   await whole(SESSION);
-  expect(await whole(SESSION, ['b.js'])).toMatchObject({ verdict: 'pass', stillOpen: [], openElsewhere: [{ file: 'a.js' }] });
+  expect(await whole(SESSION, ['b.js'])).toMatchObject({
+    verdict: 'pass',
+    stillOpen: [],
+    openElsewhere: [{ file: 'a.js' }],
+  });
   expect(shape(await whole(SESSION))).toBe('fail new:0 open:1 fixed:0');
   expect(shape(await whole({ sessionId: 'other' }))).toBe('fail new:1 open:0 fixed:0');
 });
@@ -138,7 +159,9 @@ test('known issues match by id, text and meaning, and last for the session', asy
   expect(prompts('matches')).toEqual([]);
 
   script.matches = () => ({ matches: [{ finding: 1, known: 1 }] });
-  expect((await knowing({ file: 'a.js', description_fragment: 'カートが空だと合計を誤る' }, SESSION)).verdict).toBe('pass');
+  expect((await knowing({ file: 'a.js', description_fragment: 'カートが空だと合計を誤る' }, SESSION)).verdict).toBe(
+    'pass',
+  );
   expect(await whole(SESSION)).toMatchObject({ verdict: 'pass', metadata: { tokenCostSaved: true } });
   expect((await whole()).verdict).toBe('fail');
 });

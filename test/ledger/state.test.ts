@@ -17,7 +17,10 @@ const stored = (env, folder = '') =>
     .filter((path) => statSync(path).isFile());
 
 test('a dismissal applies at once, travels through git when shared, and lapses when the code changes', async () => {
-  const { dir, env, model, write, commit, whole } = await project({ 'a.js': BUGGY, '.coldread.json': '{\n  // Ours\n  "exclude": [".coldread.json"],\n}\n' });
+  const { dir, env, model, write, commit, whole } = await project({
+    'a.js': BUGGY,
+    '.coldread.json': '{\n  // Ours\n  "exclude": [".coldread.json"],\n}\n',
+  });
   const [{ id }] = (await whole()).findings;
   expect((await cli(['dismiss', 'ffffffff', '--reason', 'x'], { cwd: dir, env })).code).toBe(2);
   expect((await cli(['dismiss', id, '--reason', 'Carts are never empty', '--share'], { cwd: dir, env })).code).toBe(0);
@@ -49,7 +52,11 @@ test('damaged state is set aside with a message, and never reads as a pass', asy
   for (const path of stored(env)) writeFileSync(path, '{"version":1,"data":{}');
   script.findings = () => ({ findings: [] });
   const report = await whole(SESSION);
-  expect(report).toMatchObject({ verdict: 'incomplete', reason: expect.stringContaining('damaged'), metadata: { usage: { calls: 1 } } });
+  expect(report).toMatchObject({
+    verdict: 'incomplete',
+    reason: expect.stringContaining('damaged'),
+    metadata: { usage: { calls: 1 } },
+  });
   expect(stored(env).filter((path) => path.endsWith('.damaged'))).toHaveLength(2);
 });
 
@@ -64,8 +71,12 @@ test('state from a newer release is refused and left alone', async () => {
 
 test('parallel processes report each finding as new once, and lose none', async () => {
   const names = ['a', 'b', 'c'];
-  const { dir, env, whole } = await project(Object.fromEntries(names.map((name) => [`${name}.js`, js(name, 'bug(input);')])));
-  const reports = await Promise.all([...names, 'a'].map((name) => cliReport(['review', `${name}.js`, '--session', 's'], { cwd: dir, env })));
+  const { dir, env, whole } = await project(
+    Object.fromEntries(names.map((name) => [`${name}.js`, js(name, 'bug(input);')])),
+  );
+  const reports = await Promise.all(
+    [...names, 'a'].map((name) => cliReport(['review', `${name}.js`, '--session', 's'], { cwd: dir, env })),
+  );
   expect(reports.flatMap(({ findings }) => findings)).toHaveLength(3);
   expect((await whole(SESSION)).stillOpen).toHaveLength(3);
 });
@@ -76,7 +87,11 @@ test('a killed run keeps what it finished', async () => {
     { 'a/REVIEW.md': 'Own pack.', 'a/a.js': BUGGY, 'slow.js': js('slow', 'wait();') },
     { findings: hang },
   );
-  const child = spawn(process.execPath, [CLI, 'review', 'a/a.js', 'slow.js', '--session', 's'], { cwd: dir, env, stdio: 'ignore' });
+  const child = spawn(process.execPath, [CLI, 'review', 'a/a.js', 'slow.js', '--session', 's'], {
+    cwd: dir,
+    env,
+    stdio: 'ignore',
+  });
   await vi.waitUntil(() => prompts('verdicts').length, { timeout: 30_000 });
   child.kill('SIGKILL');
   await once(child, 'exit');
@@ -96,7 +111,10 @@ test('the least recently used session is evicted, and says so when it is used ag
   expect((await whole({ sessionId: 'newest' })).metadata.notes.join()).toContain('evicted');
   expect(stored(env, 'sessions')).toHaveLength(1024);
   script.findings = () => ({ findings: [] });
-  expect(await whole({ ...SESSION, fresh: true })).toMatchObject({ verdict: 'incomplete', reason: expect.stringContaining('evicted') });
+  expect(await whole({ ...SESSION, fresh: true })).toMatchObject({
+    verdict: 'incomplete',
+    reason: expect.stringContaining('evicted'),
+  });
 });
 
 test('findings past the limit of a session are reported, and said to be untracked', async () => {

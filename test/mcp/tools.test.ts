@@ -16,7 +16,9 @@ describe.each([undefined, CURRENT_REVISION])('revision %s', (revision) => {
       ['review', 'object'],
       ['analyze_pr_diff', 'object'],
     ]);
-    expect(JSON.stringify({ tools: tools.map(({ outputSchema: _schema, ...tool }) => tool) }).length).toBeLessThan(3500);
+    expect(JSON.stringify({ tools: tools.map(({ outputSchema: _schema, ...tool }) => tool) }).length).toBeLessThan(
+      3500,
+    );
     expect(client.getInstructions()).toContain('"pass"');
     const { messages } = await client.getPrompt({ name: 'review_loop', arguments: { target: 'src/' } });
     expect(messages[0].content.text).toMatch(/^Review src\/ [^]*Verify/);

@@ -2,15 +2,18 @@ import { expect, test } from 'vitest';
 import { filler, js, project, shownLines } from '../support/reviewer.ts';
 
 const LANGUAGES = {
-  'a.ts': (body) => `class A {\n  one(): number {\n    first();\n    ${body};\n  }\n\n  two() {\n    untouched();\n  }\n}\n`,
+  'a.ts': (body) =>
+    `class A {\n  one(): number {\n    first();\n    ${body};\n  }\n\n  two() {\n    untouched();\n  }\n}\n`,
   'a.js': (body) => `const one = () => {\n  first();\n  ${body};\n};\n\nconst two = () => {\n  untouched();\n};\n`,
   'a.py': (body) => `@route\ndef one():\n    first()\n    ${body}\n\ndef two():\n    untouched()\n`,
   'a.go': (body) => `package a\n\nfunc (a *A) one() {\n\tfirst()\n\t${body}\n}\n\nfunc two() {\n\tuntouched()\n}\n`,
-  'A.java': (body) => `class A {\n  void one() {\n    first();\n    ${body};\n  }\n  void two() {\n    untouched();\n  }\n}\n`,
+  'A.java': (body) =>
+    `class A {\n  void one() {\n    first();\n    ${body};\n  }\n  void two() {\n    untouched();\n  }\n}\n`,
   'a.php': (body) => `<?php\nfunction one() {\n  first();\n  ${body};\n}\nfunction two() {\n  untouched();\n}\n`,
   'a.rb': (body) => `class A\n  def one\n    first()\n    ${body}\n  end\n  def two\n    untouched()\n  end\nend\n`,
   'a.rs': (body) => `impl A {\n  fn one() {\n    first();\n    ${body};\n  }\n  fn two() {\n    untouched();\n  }\n}\n`,
-  'A.cs': (body) => `class A {\n  void one() {\n    first();\n    ${body};\n  }\n  void two() {\n    untouched();\n  }\n}\n`,
+  'A.cs': (body) =>
+    `class A {\n  void one() {\n    first();\n    ${body};\n  }\n  void two() {\n    untouched();\n  }\n}\n`,
   'a.c': (body) => `static int *one(void) {\n  first();\n  ${body};\n}\nint two(void) {\n  untouched();\n}\n`,
   'a.sh': (body) => `one() {\n  first\n  echo "${body}"\n}\ntwo() {\n  untouched\n}\n`,
 };
@@ -33,7 +36,8 @@ test('a long function is windowed, under its signature', async () => {
 });
 
 test('a small change in a 3 MB file gets bounded context', async () => {
-  const source = (value) => `${'record(1234567890, "some ordinary text");\n'.repeat(40_000)}limit(${value});\n`.repeat(2);
+  const source = (value) =>
+    `${'record(1234567890, "some ordinary text");\n'.repeat(40_000)}limit(${value});\n`.repeat(2);
   const { write, work, prompts } = await project({ 'big.js': source(1) });
   write({ 'big.js': source(1).replace('limit(1)', 'limit(2)') });
   expect((await work()).verdict).toBe('pass');
@@ -41,12 +45,16 @@ test('a small change in a 3 MB file gets bounded context', async () => {
 });
 
 test('large input is split into packs, and every line is sent', async () => {
-  const files = Object.fromEntries(Array.from({ length: 246 }, (_, index) => [`f${index}.js`, js(`f${index}`, `return ${index};`)]));
+  const files = Object.fromEntries(
+    Array.from({ length: 246 }, (_, index) => [`f${index}.js`, js(`f${index}`, `return ${index};`)]),
+  );
   const long = js('long', ...filler(4000));
   const article = `# Title\n\n${'A word. '.repeat(2400)}The end.\n`;
   const { whole, prompts } = await project({ ...files, 'long.js': long, 'article.md': article });
   const report = await whole();
-  const shown = prompts().flatMap(shownLines).filter(({ part }) => part === 'file');
+  const shown = prompts()
+    .flatMap(shownLines)
+    .filter(({ part }) => part === 'file');
   expect(prompts().length).toBeGreaterThan(3);
   expect(new Set(shown.map(({ file }) => file)).size).toBe(248);
   expect(new Set(shown.filter(({ file }) => file === 'long.js').map(({ line }) => line)).size).toBe(4002);
@@ -65,7 +73,10 @@ test('prose is cut at its headings', async () => {
 });
 
 test('a file that becomes code is read whole, and a change of mode is described', async () => {
-  const { git, work, prompts } = await project({ 'note.md': js('promote', 'grantAdmin(input);'), 'hook.sh': 'reset\n' });
+  const { git, work, prompts } = await project({
+    'note.md': js('promote', 'grantAdmin(input);'),
+    'hook.sh': 'reset\n',
+  });
   git('mv', 'note.md', 'migrate.js');
   git('config', 'core.fileMode', 'false');
   git('update-index', '--chmod=+x', 'hook.sh');

@@ -67,5 +67,6 @@ export async function project(files, script = {}) {
   };
 }
 
-export const js = (name, ...body) => `export function ${name}(input) {\n${body.map((line) => `  ${line}\n`).join('')}}\n`;
+export const js = (name, ...body) =>
+  `export function ${name}(input) {\n${body.map((line) => `  ${line}\n`).join('')}}\n`;
 export const filler = (count, name = 'step') => Array.from({ length: count }, (_, index) => `${name}${index}(input);`);
