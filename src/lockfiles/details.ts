@@ -62,7 +62,7 @@ export function detailsOf(format: LockFormat, file: SourceFile, before: Entry[],
 /** Whether a new address says more than its host does. */
 function isUnusual(format: LockFormat, { name, version }: Entry, origin: Origin, oldSources?: Set<string>): boolean {
   const { value, place, isGit } = origin;
-  if (place === LOCAL) return !/^workspace:|builtin</.test(value);
+  if (place === LOCAL) return !/^workspace:|^\.$|builtin</.test(value);
   if (isGit || format.ecosystem !== 'npm') return isGit || (place !== REGISTRY && Boolean(oldSources?.size));
   const tarball = TARBALL.exec(value.replace(/%2f/gi, '/'))?.[1];
   if (!tarball) return place === REGISTRY || !value.includes(`${name}/${version}`);

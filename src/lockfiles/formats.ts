@@ -22,7 +22,7 @@ export interface LockFormat {
   entry(item: Item, parent: Item): Identity | undefined;
   source?: RegExp;
   hash: RegExp;
-  /** How a dependency names the public registry. */
+  /** How one entry names another, or the public registry. */
   mention?: RegExp;
   /** Marks a package that runs code when it is installed. */
   script?: RegExp;
@@ -146,12 +146,11 @@ const FORMATS: LockFormat[] = [
     ecosystem: 'crates.io',
     registry: ['github.com/rust-lang/crates.io-index', 'index.crates.io'],
     files: ['Cargo.lock'],
-    mention: /\(registry\+https:\/\/github\.com\/rust-lang\/crates\.io-index\)$/,
+    mention: /^[\w-]+(?: \d[\w.+-]*)?(?: \(registry\+https:\/\/github\.com\/rust-lang\/crates\.io-index\))?$/,
     outline: tomlOutline,
     entry: tomlEntry,
     source: /^source$/,
     hash: /^checksum$/,
-    routine: /^(?:dependencies)?$/,
   },
   {
     ecosystem: 'Go',
@@ -189,8 +188,8 @@ const FORMATS: LockFormat[] = [
     hash: /^(?:(?:source|dist)\.)?(?:reference|shasum)$/,
     script: /^(?:autoload\.files|scripts|extra\.class)\b/,
     descriptive:
-      /^(?:description|homepage|keywords|authors|license|support|funding|time|suggest|extra\.thanks|content-hash|_readme)\b/,
-    routine: /^(?:require|conflict|provide|replace|autoload|extra|bin|notification-url)\b|(?:^|\.)type$/,
+      /^(?:description|homepage|keywords|authors|license|support|funding|time|suggest|notification-url|extra\.thanks|content-hash|_readme)\b/,
+    routine: /^(?:require|conflict|provide|replace|autoload|extra|bin)\b|(?:^|\.)type$/,
   },
 ];
 

@@ -84,6 +84,7 @@ class Reader {
   #lockfile: Lockfile;
   /** Bundler names a source once, above its gems. */
   #remotes: Fact[] = [];
+  #entryItems = new Set<Item>();
 
   constructor(format: LockFormat, lockfile: Lockfile) {
     this.#format = format;
@@ -106,6 +107,7 @@ class Reader {
     const sources = source ? [{ value: source, line }] : [...this.#remotes];
     const entry = { id: '', name, version, line: item.line, sources, hashes: [], scripts: [] };
     this.#lockfile.entries.push(entry);
+    this.#entryItems.add(item);
     return entry;
   }
 
@@ -116,10 +118,11 @@ class Reader {
     else if (key === 'remote' && this.#format.ecosystem === 'RubyGems') {
       this.#remotes.push({ value: parent.key === 'GIT' ? `git+${value}` : value, line });
       other();
-    } else if (entry && path === 'name' && !parent.key?.match(/dependencies$/)) {
+    } else if (entry && key === 'name' && this.#entryItems.has(parent)) {
       if (entry.name && entry.name !== value && entry.sources[0]?.value !== 'workspace:') other();
       entry.name = value;
-    } else if (entry && path === 'version' && !NAMES_SOURCE.test(value)) entry.version ??= value;
+    } else if (entry && key === 'version' && this.#entryItems.has(parent) && !NAMES_SOURCE.test(value))
+      entry.version ??= value;
     else if (entry && source?.test(path)) {
       entry.sources.push({ value: key === 'git' || key === 'repo' ? `git+${value}` : value, line });
     } else if (entry && hash.test(path)) {

@@ -1,3 +1,4 @@
+import { groupBy } from '../group.ts';
 import type { SourceFile } from '../input/subject.ts';
 import type { LockChanges } from '../lockfiles/changes.ts';
 import { type Entry, labelOf } from '../lockfiles/read.ts';
@@ -33,19 +34,20 @@ function versionLines({ before, after, added, removed }: LockChanges): string[] 
 }
 
 function notableLines({ format, relocated, rehashed, unverified, unhashed, remarks }: LockChanges): string[] {
-  const byRoute = new Map<string, string[]>();
-  for (const { entry, to, from } of relocated) {
+  const byRoute = groupBy(relocated, ({ to, from }) => {
     // Every Composer package has a repository of its own.
     const place = format.ecosystem === 'Packagist' && !from.length ? to.host : to.place;
-    const route = `Line ${to.line}: from ${place}${from.length ? `, no longer ${from.join(' or ')}` : ''}`;
-    const key = route.slice(route.indexOf(':'));
-    const group = byRoute.get(key) ?? [route];
-    group.push(labelOf(entry));
-    byRoute.set(key, group);
-  }
+    return `from ${place}${from.length ? `, no longer ${from.join(' or ')}` : ''}`;
+  });
   const removals = remarks.filter(({ line }) => !line).map(({ text }) => text.slice(2));
   return [
-    ...[...byRoute.values()].map(([route = '', ...labels]) => listed(route, labels, 10)),
+    ...[...byRoute].map(([route, moves]) =>
+      listed(
+        `Line ${moves[0]?.to.line}: ${route}`,
+        moves.map(({ entry }) => labelOf(entry)),
+        10,
+      ),
+    ),
     listed(
       'Another hash at the same version',
       rehashed.map(({ entry }) => labelOf(entry)),

@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { pace } from '../pace.ts';
 import type { Extent, Spans, Window } from './windows.ts';
 
 /** One piece of what a text does. Lines are indexes into that text. */
@@ -24,7 +24,6 @@ export interface Reader {
 
 /** A hunk may stop inside a construct that cannot be completed; dropping its last context lines often helps. */
 const MAX_DROPPED_LINES = 3;
-const YIELD_ABOVE_LINES = 2000;
 
 /** The edits of a window that are not proved inert, or nothing when the two sides are proved the same. */
 export async function unprovedEdits(reader: Reader, full: Window): Promise<Spans[] | undefined> {
@@ -38,7 +37,7 @@ export async function unprovedEdits(reader: Reader, full: Window): Promise<Spans
   const trailing = full.extent === 'whole' ? 0 : full.before.length - (full.edits.at(-1)?.before[1] ?? 0);
   for (let dropped = 0; dropped <= Math.min(trailing, MAX_DROPPED_LINES); dropped++) {
     const read = async (lines: string[]) => {
-      if (lines.length > YIELD_ABOVE_LINES) await setImmediate();
+      await pace();
       return reader.read(lines.slice(skipped, lines.length - dropped).join(''), full.extent);
     };
     const before = await read(full.before);

@@ -1,3 +1,4 @@
+import { rawLines } from '../input/text.ts';
 import type { Edit, LineRange, SourceFile } from '../input/subject.ts';
 
 /** How much of its file a piece of text is. */
@@ -18,11 +19,9 @@ export interface Window {
   edits: Spans[];
 }
 
-export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-
 /** One window for a file that is known in full, and one for each hunk of a diff. */
 export function windowsOf(file: SourceFile): Window[] {
-  const [before, after] = [linesOf(file.before?.text ?? ''), linesOf(file.after?.text ?? '')];
+  const [before, after] = [rawLines(file.before?.text ?? ''), rawLines(file.after?.text ?? '')];
   if (!file.before || !file.after || !(file.before.known || file.after.known)) {
     return [{ before, after, extent: 'whole', edits: file.edits.map((edit) => spansOf(edit, 1, 1)) }];
   }

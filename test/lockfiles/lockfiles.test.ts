@@ -38,8 +38,8 @@ describe.each(Object.keys(LOCKFILES).flatMap((path) => [undefined, 3, 0].map((co
 
     it('shows a line that it does not understand', async () => {
       const [text] = withChange(path, {});
-      const odd = text.replace(/^.*middle.*\n/m, '$&      "surprise": "run-me"\n');
-      expect((await review(path, [text, odd], context)).summary).toContain('run-me');
+      const odd = text.replace(/^.*middle.*\n/m, '$&      "surprise": "run me"\n');
+      expect((await review(path, [text, odd], context)).summary).toContain('run me');
     });
   },
 );

@@ -1,3 +1,4 @@
+import { groupBy } from '../../group.ts';
 import { type LockChanges, lockChanges, type Relocation } from '../../lockfiles/changes.ts';
 import { LOCAL, REGISTRY } from '../../lockfiles/origins.ts';
 import { labelOf } from '../../lockfiles/read.ts';
@@ -13,12 +14,7 @@ export const lockfileRule: Rule = (file) => {
   if (!changes?.before.length) return { findings: [] };
   const moves = changes.relocated.filter((move) => isRedirect(move, changes));
   const moved = new Set(moves.map(({ entry }) => entry));
-  const byPlace = new Map<string, Relocation[]>();
-  for (const move of moves) {
-    const group = byPlace.get(move.to.place) ?? [];
-    group.push(move);
-    byPlace.set(move.to.place, group);
-  }
+  const byPlace = groupBy(moves, ({ to }) => to.place);
   const findings = [
     ...[...byPlace.values()].filter((group) => !isMirror(group, changes)).flatMap(redirectFinding),
     ...changes.rehashed.filter(({ entry }) => !moved.has(entry)).map(hashFinding),

@@ -1,6 +1,6 @@
+import { rawLines } from '../../input/text.ts';
 import { isDirective } from '../directives.ts';
 import type { Token } from '../proof.ts';
-import { linesOf } from '../windows.ts';
 import type { Dialect } from './dialects.ts';
 import type { Leaf } from './leaves.ts';
 
@@ -18,7 +18,7 @@ export class Comments {
   constructor(text: string, dialect: Dialect) {
     const { directive, conditional } = dialect;
     this.#dialect = dialect;
-    this.#lines = linesOf(text);
+    this.#lines = rawLines(text);
     this.#patterns = [directive ?? [], conditional?.when.test(text) ? conditional.directive : []].flat();
   }
 

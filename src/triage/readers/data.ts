@@ -1,9 +1,9 @@
 // Order, repeated keys and the spelling of numbers all count: programs differ in what they make of them.
 import { inspect } from 'node:util';
+import { rawLines } from '../../input/text.ts';
 import { squeeze } from '../code/comments.ts';
 import { isDirective } from '../directives.ts';
 import { lineCounter, type Reader, type Token } from '../proof.ts';
-import { linesOf } from '../windows.ts';
 
 const WHY = 'the data stays the same';
 /** The YAML and TOML libraries would hold the event loop for too long on more. */
@@ -21,7 +21,7 @@ export function jsonReader(path: string): Reader {
     read(text, extent) {
       const lineAt = lineCounter(text);
       const tokens: Token[] = [];
-      const lines = hasComments ? linesOf(text) : [];
+      const lines = hasComments ? rawLines(text) : [];
       const code: string[] = [];
       for (const { 0: token, index } of text.matchAll(JSON_TOKEN)) {
         const line = lineAt(index);
@@ -55,7 +55,7 @@ function unescaped(json: string): string | undefined {
 /** Directives after a `#`, each with the comment lines below it and the line that follows them. */
 function hashDirectives(text: string): Token[] {
   let isOpen = false;
-  return linesOf(text).flatMap((own, line) => {
+  return rawLines(text).flatMap((own, line) => {
     const at = own.indexOf('#');
     const comments = at < 0 ? [] : [own.slice(at), own.slice(own.lastIndexOf('#'))];
     const isKept =
@@ -77,7 +77,7 @@ export const yamlReader: Reader = {
   async read(text, extent) {
     if (text.length > MAX_CHARACTERS || TEMPLATE.test(text)) return undefined;
     const { parseAllDocuments, visit, isScalar, isAlias, isMap } = await import('yaml');
-    const [lineAt, lines] = [lineCounter(text), linesOf(text)];
+    const [lineAt, lines] = [lineCounter(text), rawLines(text)];
     const tokens: Token[] = [];
     for (const document of parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false })) {
       if (document.errors.length) return undefined;

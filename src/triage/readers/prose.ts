@@ -1,10 +1,11 @@
 // The tokens of prose are its lines that do something when a site is built or a page is shown. No parser is loaded.
+import { rawLines } from '../../input/text.ts';
 import type { Reader, Token } from '../proof.ts';
 import { codeSamples, FENCE } from '../prose/fences.ts';
 import { htmlMarkup, restructuredText } from '../prose/markup.ts';
 import type { Markup } from '../prose/paths.ts';
 import { ALWAYS, LOOKS_LIKE_CODE } from '../prose/patterns.ts';
-import { type Extent, linesOf } from '../windows.ts';
+import type { Extent } from '../windows.ts';
 
 const SCRIPT_OR_PROMPT = /^(?:#!|(?:#.*\s+)?You are (?:an?|the) )/;
 const HARMLESS_FRONT_MATTER =
@@ -15,7 +16,7 @@ export const proseReader = (markup: Markup): Reader => ({
   isContent: true,
   resumesAt: markup === 'mdx' ? undefined : /^/,
   read: (text, extent) =>
-    extent !== 'middle' && SCRIPT_OR_PROMPT.test(text) ? undefined : tokensOf(linesOf(text), markup, extent),
+    extent !== 'middle' && SCRIPT_OR_PROMPT.test(text) ? undefined : tokensOf(rawLines(text), markup, extent),
 });
 
 function tokensOf(lines: string[], markup: Markup, extent: Extent): Token[] {
