@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { addDiffCommand } from './commands/diff.ts';
 import { addDismissCommand } from './commands/dismiss.ts';
+import { addDoctorCommand } from './commands/doctor.ts';
 import { EXIT } from './commands/exit.ts';
 import { addInitCommand } from './commands/init.ts';
 import { addMcpCommand } from './commands/mcp.ts';
@@ -43,6 +44,7 @@ addDiffCommand(program);
 addReviewCommand(program);
 addDismissCommand(program);
 addMcpCommand(program);
+addDoctorCommand(program);
 addInitCommand(program);
 
 // A reader may close either pipe early. Whoever writes decides what that means.

@@ -5,14 +5,16 @@ import { Annotation, StateGraph } from '@langchain/langgraph';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { loadSettings } from '../../src/config/settings.ts';
 import { flushTraces, traced } from '../../src/model/tracing.ts';
-import { connect } from './support.ts';
+import { cliReport } from '../support/cli.ts';
+import { startModel } from '../support/model-server.ts';
+import { cleanEnv, scratch, writeFiles } from '../support/workspace.ts';
+import { code, connect } from './support.ts';
 
 const mask = (words) => words.replaceAll('hunter2', '***');
 
 afterEach(() => void vi.unstubAllEnvs());
 
-/** Runs a graph of two stages, with LangSmith's variables in the real environment, where LangChain sees them too. */
-async function trace(env, { status = 202, crash = false } = {}) {
+async function startLangSmith(status = 202) {
   const uploads = [];
   const server = createServer((request, response) => {
     void text(request).then((body) => {
@@ -22,12 +24,14 @@ async function trace(env, { status = 202, crash = false } = {}) {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
-  const variables = {
-    LANGSMITH_ENDPOINT: `http://127.0.0.1:${server.address().port}`,
-    LANGSMITH_API_KEY: 'ls',
-    ...env,
-  };
-  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
+  const env = { LANGSMITH_ENDPOINT: `http://127.0.0.1:${server.address().port}`, LANGSMITH_API_KEY: 'ls' };
+  return { env, uploads, runs: () => uploads.flatMap(({ body }) => JSON.parse(body).post) };
+}
+
+/** Runs a graph of two stages, with LangSmith's variables in the real environment, where LangChain sees them too. */
+async function trace(env, { status = 202, crash = false } = {}) {
+  const { uploads, runs, env: account } = await startLangSmith(status);
+  for (const [name, value] of Object.entries({ ...account, ...env })) vi.stubEnv(name, value);
 
   const answer = { findings: [{ line: 1, title: 'private answer hunter2' }] };
   const { ask } = await connect(() => answer, { mask, env: { COLDREAD_MODEL: 'gpt-5.4-mini' } });
@@ -41,8 +45,7 @@ async function trace(env, { status = 202, crash = false } = {}) {
   const result = await traced(settings, mask, (config) => graph.invoke({ held: 'in state' }, config)).catch(String);
   await flushTraces();
   expect(loadSettings()).toEqual(settings);
-  const runs = uploads.flatMap(({ body }) => JSON.parse(body).post);
-  return { result, uploads, runs, sent: JSON.stringify(uploads) };
+  return { result, uploads, runs: runs(), sent: JSON.stringify(uploads) };
 }
 
 test.each([{}, { LANGSMITH_TRACING: 'false', LANGCHAIN_TRACING_V2: 'true' }])('is off with %o', async (env) => {
@@ -86,4 +89,19 @@ test('a failed upload is a warning, and LangChain prints nothing', async () => {
   expect(result).toHaveProperty('held');
   expect(warn.mock.calls).toEqual([[expect.stringContaining('HTTP 403')]]);
   expect(log).not.toHaveBeenCalled();
+});
+
+test('the command line uploads before it exits, with each call under its own parallel stage', async () => {
+  const { env, uploads, runs } = await startLangSmith();
+  const files = ['a', 'b', 'c'].map((name) => [`private-${name}.txt`, `${name}\n${code(1000)}`]);
+  const { metadata } = await cliReport(['review', '.'], {
+    cwd: writeFiles(scratch(), Object.fromEntries(files)),
+    env: { ...cleanEnv(await startModel()), ...env, LANGSMITH_TRACING: 'true', COLDREAD_CONCURRENCY: '2' },
+  });
+  const calls = runs().filter((run) => run.run_type === 'llm');
+  const stages = runs().filter((run) => run.name === 'ai_analyze');
+  expect(calls.length).toBeGreaterThan(2);
+  expect(calls).toHaveLength(metadata.usage.calls);
+  expect(new Set(calls.map((call) => call.parent_run_id))).toEqual(new Set(stages.map((stage) => stage.id)));
+  expect(JSON.stringify(uploads)).not.toMatch(/private|compute/);
 });
