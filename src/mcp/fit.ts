@@ -4,9 +4,8 @@ import type { EarlierFinding, FileStatus, Report } from '../report.ts';
 import type { ToolReport } from './tool-report.ts';
 
 /** Leaves room below 4,000 for the estimate's error, the path of the full report and an error's first line. */
-const MAX_TOKENS = 3300;
-/** The estimate runs low on hashes and encoded data, so length is bounded too. */
-const MAX_CHARACTERS = 12_000;
+const MAX_TOKENS = 3400;
+const MAX_CHARACTERS = 14_000;
 const MAX_PATH_CHARACTERS = 500;
 
 interface Limits {
@@ -29,12 +28,15 @@ const URGENCY: FileStatus['status'][] = ['unreviewed', 'skipped', 'reviewed', 'c
 /** JSON on one line: indentation costs tokens. */
 export const asText = (report: ToolReport): string => printableJson(report).replace(/\n *("\w+":)? ?/g, '$1');
 
+/** The estimate takes a hash or encoded data for one long word, but a token ends wherever a digit meets a letter. */
+const tokensOf = (text: string): number => countTokens(text) + (text.match(/\d(?=[a-z])|[a-z](?=\d)/gi)?.length ?? 0);
+
 /** The most of a report that fits a caller's context. `omitted` is set exactly when something was cut. */
 export function fit(report: Report): ToolReport {
   for (const limits of STEPS) {
     const candidate = cut(report, limits);
     const json = asText(candidate);
-    if (json.length < MAX_TOKENS || (json.length < MAX_CHARACTERS && countTokens(json) < MAX_TOKENS)) return candidate;
+    if (json.length < MAX_TOKENS || (json.length < MAX_CHARACTERS && tokensOf(json) < MAX_TOKENS)) return candidate;
   }
   return cut(report, TIGHTEST);
 }
