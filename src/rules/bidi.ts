@@ -8,8 +8,9 @@ const REVERSER = /[\u202B\u202E\u2067]/;
 const RIGHT_TO_LEFT_LETTER = /[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC]/;
 /** A control, or the edge of a string or comment. */
 const LANDMARK = /[\u202A-\u202E\u2066-\u2069"'`#]|\/[/*]|\*\//g;
-const PROSE =
-  /\.(?:md|markdown|txt|rst|adoc|pot?|xliff?|xlf|arb|strings|xcstrings|resx|ftl|srt|vtt|csv|tsv)$|(?:^|\/)(?:locales?|i18n|l10n|lang|translations?|values-[\w-]+)\/.*\.(?:json|ya?ml|xml|properties)$/i;
+const PROSE = /\.(?:md|markdown|txt|rst|adoc|pot?|xliff?|xlf|arb|strings|xcstrings|resx|ftl|srt|vtt|csv|tsv)$/i;
+/** Formats that translations are kept in. */
+const DATA = /\.(?:json|ya?ml|xml|properties)$/i;
 
 /** A control that is closed inside its own string or comment cannot move code. */
 function reachesCode(line: string): boolean {
@@ -22,19 +23,20 @@ function reachesCode(line: string): boolean {
   return closers.length > 0;
 }
 
-function misleads(line: string, isProse: boolean): boolean {
+function misleads(line: string, path: string): boolean {
   if (!OPENER.test(line)) return false;
   const isLeftToRight = !RIGHT_TO_LEFT_LETTER.test(line);
-  if (isProse) return isLeftToRight && (line.includes('\u202E') || (REVERSER.test(line) && reachesCode(line)));
+  if (PROSE.test(path) || (DATA.test(path) && !isLeftToRight))
+    return isLeftToRight && (line.includes('\u202E') || (REVERSER.test(line) && reachesCode(line)));
   return reachesCode(line) || (isLeftToRight && OVERRIDE.test(line));
 }
 
 /** Direction controls that make a line read differently from how it runs ("Trojan Source"). */
 export const bidiRule: Rule = ({ path, after, edits }) => {
   if (!after || !OPENER.test(after.text)) return { findings: [] };
-  const [isAdded, isProse] = [additionTest(edits), PROSE.test(path)];
+  const isAdded = additionTest(edits);
   const findings = splitLines(after.text).flatMap((text, index): RuleFinding[] => {
-    if (!isAdded(index + 1) || !misleads(text, isProse)) return [];
+    if (!isAdded(index + 1) || !misleads(text, path)) return [];
     const code = OPENER.exec(text)?.[0].charCodeAt(0).toString(16).toUpperCase();
     return [
       {

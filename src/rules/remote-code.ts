@@ -4,7 +4,7 @@ export const DOWNLOADER =
   /\b(?:curl|wget|iwr|irm|Invoke-(?:WebRequest|RestMethod)|DownloadString|urlopen|(?:requests|httpx|https?|Net::HTTP)\.get|URI\.open|fetch|file_get_contents(?=\(\\?["']http))\b/i;
 
 const FETCH = DOWNLOADER.source;
-const LAUNCHER = source`(?:(?:sudo|doas|(?:/usr/bin/)?env|-\w{1,9}|\w{1,40}=\S{0,100}) +){0,6}(?:/[\w/]{1,30}/)?`;
+const LAUNCHER = source`(?:(?:sudo|doas|(?:/usr/bin/)?env|-u \w{1,32}|-\w{1,9}|\w{1,40}=\S{0,100}) +){0,6}(?:/[\w/]{1,30}/)?`;
 const SHELL = source`(?:(?:ba|z|da|k|a|fi)?sh|iex|Invoke-Expression|pwsh|powershell)`;
 const INTERPRETER = source`(?:python[\d.]{0,5}|node|perl|ruby|php)`;
 /** With a program of its own, as in `python -m json.tool`, an interpreter takes the download as data. */

@@ -49,6 +49,7 @@ describe('masks', () => {
     ['a password with an @', 'hun@ter/2', fakeUrl],
     ['a weak password', 'sunshine', (value) => `password = "${value}"`],
     ['a weak password with a space', 'Blue Horse 42!', (value) => `DB_PASSWORD = "${value}"`],
+    ['a chosen API key', 'acme-prod-2031', (value) => `API_KEY = "${value}"`],
     ['a passphrase', 'correct horse battery staple', (value) => `passphrase: '${value}'`],
     ['basic authentication', btoa('app:hunter2'), (value) => `Authorization: Basic ${value}`],
   ])('%s, which it would not report', (_, value, wrap) => expect(mask(wrap(value))).toBe(wrap(MASK)));
@@ -112,6 +113,7 @@ test.each([
   `const labels = { password: 'Enter your password', secret: 'Geheimer Schlüssel' };`,
   `query("SELECT * FROM users WHERE password = '" + password + "' AND token = '" + token + "'")`,
   `query(f"UPDATE users SET password='{form.new}' WHERE token='{token}'")`,
+  `if (typeof secret !== 'object') validate(['password' => 'required|min:8']);`,
   'const url = `postgres://${user}:${password}@${host}/app`;',
   `const pem = '-----BEGIN ${'PRIVATE'} KEY-----\\n' + body + '\\n-----END PRIVATE KEY-----';`,
   `result = ok ? "pass" : "fail"; "@inquirer/password": "^4.0.7"`,

@@ -52,6 +52,7 @@ describe('reports', () => {
     const pem = privateKey.export({ format: 'pem', type: 'pkcs8' });
     expect(lines('tls.key', fakePrivateKey())).toEqual([1]);
     expect(lines('a.json', `{\n"private_key": ${JSON.stringify(fakePrivateKey())}\n}`)).toEqual([2]);
+    expect(lines('a.asc', pem.replace('\n', '\nComment: https://keys.internal/downloads/signing\n\n'))).toEqual([1]);
     expect(lines('a.java', pem.replace(/.+/g, '"$&\\n" +'))).toEqual([1]);
     expect(lines('a.yml', `tls.key: ${btoa(pem)}`)).toEqual([1]);
     expect(lines('a.js', `load('${pem.split('\n')[1]}')`)).toEqual([1]);

@@ -104,6 +104,18 @@ describe("checkout of a fork's code", () => {
       workflow(['- run: |', '    gh pr checkout "$N"', '    make'], '"on":\n- issue_comment'),
       [7],
     ],
+    [
+      'the fork and its branch, once',
+      workflow(
+        [
+          ...checkout(expr('github.head_ref')),
+          `    repository: ${expr('github.event.pull_request.head.repo.full_name')}`,
+          '- run: make',
+        ],
+        TARGET,
+      ),
+      [7],
+    ],
     ['a trigger that becomes privileged', workflow(steps, `+|${TARGET}`), [1]],
     ['the first step that runs it', workflow([...checkout(), '+|- run: make'], TARGET), [8]],
     ['an unprivileged trigger', workflow(steps, 'on: pull_request # not pull_request_target'), []],

@@ -17,6 +17,8 @@ const PROSE = /[.,]?\s{1,2}[A-Za-z]{1,15}[.,]?\s{1,2}[A-Za-z]/y;
 /** Hashes, encrypted values, public keys, addresses and paths. */
 const NO_SECRET =
   /^(?:\$(?:2[abxy]?|\d|argon2\w*|scrypt|pbkdf2[\w-]*|apr1|y)\$|(?:sha\d+|md5|pbkdf2\w*|scrypt)[-:$]|ENC[[(]|\{\w+\}|vault:|arn:|[a-z+]+:\/\/|\.{0,2}\/[\w.-]+\/[a-z]|~\/|pk[_.]|phc_|sb_publishable_|ssh-|age1|0x[\da-fA-F]{40}$|-----)/;
+/** Unlike a parser's token or a map's key, these are secret however weak their value is. */
+const GRANTS_ACCESS = /(?:api|access|admin|auth|encryption|master|private|signing).?(?:key|token)$/i;
 const VERSION = /^[\^~<>=v]*\d+\.\d+/;
 
 /**
@@ -62,8 +64,9 @@ function judge(
   if (!isLiteral && (text.length < 16 || !/\d.*\d|[+/=]|^\w{24}/.test(text))) return undefined;
   const isPattern = /\\[dwsb]|\]\{\d|\][+*]/.test(text);
   if (kind === 'password' && isStrongPassword(text) && !isPattern) return 'sure';
-  if (text.length >= (kind === 'key' ? 16 : 12) && /^[\w+/=.~:|$!#%@*^&-]+$/.test(text) && looksRandom(text)) {
+  const isToken = text.length >= (kind === 'key' ? 16 : 12) && /^[\w+/=.~:|$!#%@*^&()?-]+$/.test(text) && !isPattern;
+  if (isToken && looksRandom(text))
     return kind === 'token' && text.length >= 16 && !looksMadeUp(text) ? 'sure' : 'unsure';
-  }
-  return kind === 'password' && isAssigned && mayBePassword(text) && !isPattern ? 'unsure' : undefined;
+  const grantsAccess = kind === 'password' || (kind === 'token' && GRANTS_ACCESS.test(name));
+  return grantsAccess && isAssigned && mayBePassword(text) && !isPattern ? 'unsure' : undefined;
 }

@@ -3,7 +3,7 @@ import { isPlaceholder, looksRandom } from './randomness.ts';
 import { matchAt, type Secret } from './secret.ts';
 
 // People leave `@`, `#` and `/` in a password unescaped.
-const PASSWORD = String.raw`(?!\d{1,5}[/?#,])([^\s"'\x60<>@]{1,200}(?:@[^\s"'\x60<>@.:]{0,50}(?<!/)){0,3})(?=@)`;
+const PASSWORD = String.raw`(?!\d{2,5}[/?,])([^\s"'\x60<>@]{0,200}(?:@[^\s"'\x60<>@.:]{0,50}(?<!/)){0,5})(?=@)`;
 const URL_LOGIN = new RegExp(String.raw`:\\?/\\?/[^\s:/?#"'\x60<>[\]]{0,100}:${PASSWORD}`, 'dy');
 const TOKEN_AS_USER = /:\/\/([\w-]{20,200})(?::|:x-oauth-basic)?@/dy;
 

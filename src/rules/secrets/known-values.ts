@@ -2,7 +2,7 @@ import type { Span } from './secret.ts';
 
 /** Shorter values are too likely to be ordinary text somewhere else. */
 const WINDOW = 7;
-/** Longer values are kept in pieces, which bounds the work at one offset. */
+/** Longer values are kept in pieces, which bounds the work at one offset. Past 16 KB a value is data, not a key. */
 const LONGEST = 128;
 const HASH_BITS = 3 * WINDOW;
 
@@ -18,9 +18,10 @@ export class KnownValues {
   readonly #filter = new Uint8Array(1 << 16);
 
   add(value: string): void {
-    if (value.length < WINDOW) return;
+    if (value.length < WINDOW || value.length > LONGEST * LONGEST) return;
     if (value.length > LONGEST) {
-      for (let end = value.length; end > 0; end -= LONGEST) this.add(value.substr(Math.max(0, end - LONGEST), LONGEST));
+      for (let end = value.length; end > 0; end -= LONGEST)
+        this.add(value.slice(Math.max(0, end - LONGEST), Math.max(end, LONGEST)));
       return;
     }
     let hash = 0;

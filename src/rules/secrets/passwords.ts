@@ -10,7 +10,7 @@ export const isReference = (value: string): boolean =>
 
 /** What manuals and fixtures write, and the names of fields and types. */
 const STOCK_WORD =
-  /^(?:pw|foo|bar|baz|test\w*|admin|root|user|guest|postgres|mysql|redis|none|null|nil|undefined|true|false|yes|no|on|off|string|str|object|function|number|boolean|text|hidden|required|optional|inherit|default|\W*|.{1,3})$|^\D*(?:pass|pwd|secret|token)\D*$/i;
+  /^(?:pw|foo|bar|baz|test\w*|admin|root|user|guest|postgres|mysql|redis|none|null|nil|undefined|true|false|yes|no|on|off|string|str|object|function|number|boolean|text|hidden|hashed|(?:required|nullable|sometimes)(?:[|,].*)?|(?:var)?char\(\d+\)|optional|inherit|default|\W*|.{1,3})$|^\D*(?:pass|pwd|secret|token|(?:api|private|_|-)key)\D*$/i;
 
 /** Anything that someone may have chosen as a password, however weak. */
 export const mayBePassword = (value: string): boolean =>

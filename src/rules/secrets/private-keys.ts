@@ -73,7 +73,7 @@ function startsPrivateKey(run: string): boolean {
 function readRows(text: string, from: number): { rows: Span[]; next: number; closing?: string } {
   const rows: Span[] = [];
   let next = from;
-  for (let match; (match = matchAt(NEXT_ROW, text, next));) {
+  for (let match, headers = 0; (match = matchAt(NEXT_ROW, text, next));) {
     const [passed, edge, closing, row] = match;
     const end = next + passed.length;
     if (edge === 'END') {
@@ -82,8 +82,9 @@ function readRows(text: string, from: number): { rows: Span[]; next: number; clo
       );
       return { rows: [...rows, ...last], next: end, closing };
     }
-    if (!row || isPlaceholder(row) || oddness(row) < (rows.length ? 0.25 : 0.35)) break;
-    rows.push({ start: end - row.length, end });
+    if (!row || isPlaceholder(row)) break;
+    if (oddness(row) >= (rows.length ? 0.25 : 0.35)) rows.push({ start: end - row.length, end });
+    else if (rows.length > 0 || ++headers > 2) break;
     next = end;
   }
   const [passed = '', stub] = (rows.length > 0 && matchAt(PADDED_STUB, text, next)) || [];

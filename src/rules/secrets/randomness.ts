@@ -36,7 +36,7 @@ export const looksRandom = (value: string): boolean =>
 /** Stands where a value will go. It is neither reported nor masked. */
 export const isPlaceholder = (value: string): boolean =>
   /example|placeholder|redacted|change.?(?:me|this)|replace.?(?:me|this|with)|x{6}|\*{4}|^x+$/i.test(value) ||
-  /(?:^|[^a-z\d])(?:your|insert)[ _-]|[ _-]here$|^(?:\.{3}|…)|^<.*>$|^\[[\w -]*\]$|^__\w+__$/i.test(value);
+  /(?:^|[^a-z\d])(?:your|insert)[ _-]|[ _-]here$|^[\w-]{0,12}(?:\.{3}|…)$|^<.*>$|^\[[\w -]*\]$|^__\w+__$/i.test(value);
 
 /** Pieces of the samples in OAuth's RFCs, and in the manuals of Azure's emulators, GitHub, Stripe and Telegram. */
 const PUBLISHED_SAMPLE =

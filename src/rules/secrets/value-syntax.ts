@@ -30,7 +30,8 @@ const PRECEDES = new RegExp(
   'y',
 );
 const QUOTED = /([ \t]{0,40}(?:[bruLf@]|u8)?("""|\\{0,3}["'`]))((?!["'`])[^\n]{0,4000}?)\2/y;
-const BARE = /([ \t]{0,40}((?:Bearer|Basic|[Tt]oken) )?)([^\s"'`\\=>:&][^\s"'`\\]{3,200}(?:\.?[\w+/-]+){0,3}={0,2})/y;
+const BARE =
+  /([ \t]{0,40}((?:Bearer|Basic|[Tt]oken) )?)((?:(?<= )[=&]|[^\s"'`\\=>:&])[^\s"'`\\]{3,200}(?:\.?[\w+/-]+){0,3}={0,2})/y;
 
 export interface Value {
   text: string;
@@ -64,7 +65,11 @@ export function readValue(text: string, offset: number, name: string, isConfig: 
     assigns === '=' && lead === '' && (/^[A-Z\d_]+$|^-|^(?:Password|Pwd)$/.test(name) || /[?&;]$/.test(before));
   const isLiteral = isTight || (isConfig && assigns !== ' ');
   // Without what follows it: the next parameter, a closing tag, punctuation
-  const value = bare.replace(/(?:[&;,][A-Za-z_]{2,}(?:=|$)|<\/).*/, '').replace(/[,;.)\]}]{1,8}$/, '');
+  const isWholeWord = isConfig && assigns.startsWith(':') && lead !== '';
+  const value = (isWholeWord ? bare : bare.replace(/(?:[&;,][A-Za-z_][\w-]{1,30}=|;[A-Z][a-z]+$|<\/).*/, '')).replace(
+    /[,;.)\]}]{1,8}$/,
+    '',
+  );
   const isCode = isLiteral
     ? /^[\w.]+[([]["'\w.]*$|^[[{]/.test(value) && !isStrongPassword(value)
     : !/^[\w+/.~-]+=*$/.test(value) || /^[\w.]{1,24}\.[A-Za-z_]\w{0,24}$/.test(value);

@@ -4,7 +4,7 @@ import { ancestors, child, variable, type Entry } from './outline.ts';
 /** These run with the repository's secrets and a token that can write, whoever set them off. */
 const PRIVILEGED = /\b(?:pull_request_target|workflow_run|issue_comment)\b/;
 const FORK_REF =
-  /pull_request\.(?:head\.(?:sha|ref)|merge_commit_sha)|github\.head_ref|\bpull\/.{1,100}\/(?:head|merge)|workflow_run\.(?:head_(?:sha|branch|commit\.id)|pull_requests)|outputs\.(?:head|pr)[_-](?:sha|ref)/;
+  /pull_request\.(?:head\.(?:sha|ref|repo\.full_name)|merge_commit_sha)|github\.head_ref|\bpull\/.{1,100}\/(?:head|merge)|workflow_run\.(?:head_(?:sha|branch|commit\.id|repository)|pull_requests)|outputs\.(?:head|pr)[_-](?:sha|ref)/;
 const SWITCHES = /\bgit (?:checkout|switch|merge|pull|reset|worktree)\b/;
 /** Keeps forks out, or waits for a maintainer. Whether it does so soundly is for the model to judge. */
 const GUARD =
@@ -19,7 +19,7 @@ export function findForkCheckouts(entries: Entry[], isAdded: (line: number) => b
   if (!trigger && (isWhole || entries.some(({ key }) => key === 'on'))) return { findings: [] };
   const event = trigger && PRIVILEGED.exec(`${trigger.key} ${trigger.value}`)?.[0];
 
-  const findings = new Map<number, RuleFinding>();
+  const findings = new Map<Entry | undefined, RuleFinding>();
   const leads: Lead[] = [];
   const allRunners = entries.filter(runsCode);
   for (const entry of entries) {
@@ -36,7 +36,10 @@ export function findForkCheckouts(entries: Entry[], isAdded: (line: number) => b
     if (!line) continue;
     const isFiltered = event === 'workflow_run' && child(trigger, 'branches');
     if (event && !isFiltered && !isGuarded(entry) && (runners.length > 0 || !isWhole))
-      findings.set(line, { ...describe(event), ...(line === checkout ? withRepository(entry, line) : { line }) });
+      findings.set(step ?? entry.parent, {
+        ...describe(event),
+        ...(line === checkout ? withRepository(entry, line) : { line }),
+      });
     else
       leads.push({
         line,
@@ -56,7 +59,7 @@ function checkoutLine(entry: Entry, entries: Entry[]): number | undefined {
     [...text.matchAll(/(?:env\.|\$\{?)(\w+)/g)].some(([, name = '']) =>
       FORK_REF.test(variable(entries, entry, name)?.value ?? ''),
     );
-  if (entry.key === 'ref') {
+  if (entry.key === 'ref' || entry.key === 'repository') {
     const action = child(entry.parent?.parent, 'uses')?.value ?? 'checkout';
     return entry.parent?.key !== 'env' && action.includes('checkout') && namesFork(entry.value)
       ? entry.line
@@ -75,8 +78,8 @@ function checkoutLine(entry: Entry, entries: Entry[]): number | undefined {
 
 /** `repository` and `ref` name the fork's code together. */
 function withRepository(entry: Entry, line: number): { line: number; endLine: number } {
-  const other = child(entry.parent, 'repository')?.line ?? line;
-  return { line: Math.min(line, other), endLine: Math.max(line, other) };
+  const lines = ['repository', 'ref'].map((key) => child(entry.parent, key)?.line ?? line);
+  return { line: Math.min(...lines), endLine: Math.max(...lines) };
 }
 
 const runsCode = ({ key, value }: Entry) =>

@@ -6,7 +6,7 @@ import { child, variable, type Entry } from './outline.ts';
 const SCRIPT_KEY = /^(?:run|script|inlineScript|command|cmd)$/;
 /** Tells a script from a message when a hunk does not show its key. */
 const LOOKS_LIKE_SCRIPT =
-  /^(?:(?:if |then |sudo )?(?:echo|printf|git|gh|curl|npm|npx|node|python3?|docker|make|export|bash|sh|cat|const|let|await|Write-\w+) |if \[|(?:fi|done|esac)$|\.\/\w|\$?\w+ ?= ?["'$]|(?:console|core|github)\.[\w.]+\()/m;
+  /^(?:(?:if |then |sudo )?(?:echo|printf|git|gh|curl|npm|npx|node|python3?|docker|make|export|bash|sh|cat|const|let|await|Write-\w+) |if \[|(?:fi|done|esac)$|\.\/\w|\$?\w+ ?= ?["'$]|(?:console|core|github)\.[\w.]+\()|\$GITHUB_|"\$\w+"| --[a-z-]+[ =]["'$]/m;
 
 function isScript({ key, value, parent }: Entry): boolean {
   if (key === '') return LOOKS_LIKE_SCRIPT.test(value);
