@@ -1,0 +1,122 @@
+import { symlinkSync } from 'node:fs';
+import { join, parse } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { fingerprint } from '../../src/input/load.ts';
+import { repository, scratch, writeFiles } from '../support/workspace.ts';
+import { changedLines, fromDiff, isWindows, numbered, outline, PNG } from './support.ts';
+
+const before = numbered(20);
+const after = before.replace('line 10', 'ten');
+const diffOf = (path) => `--- a/${path}\n+++ b/${path}\n@@ -9,3 +9,3 @@\n line 9\n-line 10\n+ten\n line 11\n`;
+const whole = { before: { text: before }, after: { text: after } };
+
+test.each([
+  ['the new version', after],
+  ['the old version', before],
+  ['a checkout with CRLF', after.replaceAll('\n', '\r\n')],
+])('completes both sides from %s', async (_name, text) => {
+  const subject = await fromDiff(diffOf('a.js'), writeFiles(scratch(), { 'a.js': text, 'b.js': 'b' }));
+  expect(subject.files).toMatchObject([whole]);
+  expect(await subject.revision.read('a.js')).toBe(after);
+  expect(await subject.revision.list()).toEqual(['a.js', 'b.js']);
+});
+
+test('completes from HEAD when the disk has moved on, and from a root in a subfolder', async () => {
+  const { dir, write } = repository({ 'app/a.js': before });
+  write({ 'app/a.js': 'other\n' });
+  const { files } = await fromDiff(diffOf('a.js'), join(dir, 'app'));
+  expect(files).toMatchObject([{ path: 'app/a.js', shownPath: 'a.js', ...whole }]);
+});
+
+test('lines removed at the end are not taken for still being there', async () => {
+  const text = '--- a/a.js\n+++ b/a.js\n@@ -19,2 +19 @@\n line 19\n-line 20\n';
+  const { files } = await fromDiff(text, writeFiles(scratch(), { 'a.js': before }));
+  expect(files).toMatchObject([{ before: { text: before }, after: { text: numbered(19) } }]);
+});
+
+test.skipIf(isWindows)('never uses a file that differs, or is ignored, private, outside or behind a link', async () => {
+  const outside = writeFiles(scratch(), { 'a.js': after });
+  const name = parse(outside).base;
+  for (const dir of [repository({ README: '' }).dir, scratch()]) {
+    writeFiles(dir, {
+      '.gitignore': 'ignored.js\n',
+      'ignored.js': after,
+      '.env': after,
+      'other.js': numbered(20, 'row'),
+    });
+    symlinkSync(outside, join(dir, 'folder'));
+    symlinkSync(join(outside, 'a.js'), join(dir, 'link.js'));
+    for (const path of [
+      'other.js',
+      'ignored.js',
+      '.env',
+      'folder/a.js',
+      'link.js',
+      `../${name}/a.js`,
+      `x/../../${name}/a.js`,
+    ]) {
+      const subject = await fromDiff(diffOf(path), dir);
+      expect(subject.files[0].after.known, path).toEqual([{ start: 9, end: 11 }]);
+      expect(subject.revision).toBeUndefined();
+    }
+  }
+});
+
+test('works with no project', async () => {
+  const subject = await fromDiff(diffOf('a.js'), parse(scratch()).root);
+  expect(subject).toMatchObject({ project: '(no project)', revision: undefined, base: undefined });
+  expect(changedLines(subject)).toEqual({ 'a.js': ['-10 line 10', '+10 ten'] });
+});
+
+test('finds what "Binary files differ" stands for, by its blob id', async () => {
+  const { dir, git, commit, write } = repository({ '.gitattributes': '*.js -diff\n', 'a.js': before });
+  commit({ 'logo.png': PNG });
+  write({ 'a.js': after });
+  expect((await fromDiff(git('diff', 'HEAD~1'), dir)).files).toMatchObject([
+    whole,
+    { kind: 'binary', afterBytes: PNG },
+  ]);
+});
+
+test('a last hunk with high counts is whole when the project proves it', async () => {
+  const { dir, git, write } = repository({ 'a.md': 'a\nb\nc\n\nd\n' });
+  write({ 'a.md': 'A\nb\nc\n\nd\n' });
+  expect(outline(await fromDiff(git('diff').trim(), dir))).toEqual({ 'a.md': 'modified' });
+  expect(outline(await fromDiff(git('diff').trim()))).toHaveProperty(['(rest of the diff)'], 'unreviewed');
+});
+
+test('takes its settings from HEAD, unless HEAD already holds the change to them', async () => {
+  const { dir, git, write, commit } = repository({
+    '.coldread.json': '{"exclude":["gen/"]}\n',
+    'a.js': '1\n',
+    'gen/b.js': '1\n',
+  });
+  write({ '.coldread.json': '{"exclude":["*.js"]}\n', 'a.js': '2\n', 'gen/b.js': '2\n' });
+  const text = git('diff');
+  expect(outline(await fromDiff(text, dir))).toMatchObject({ 'a.js': 'modified', 'gen/b.js': 'skipped' });
+  commit();
+  expect(outline(await fromDiff(text, dir))).toMatchObject({ 'a.js': 'modified' });
+});
+
+test('a rename across an excluded path hides nothing', async () => {
+  const { dir, git, commit } = repository({
+    '.coldread.json': '{"exclude":["gen/"]}',
+    'guard.js': 'guard\n',
+    'gen/x.js': 'run\n',
+  });
+  commit({ 'guard.js': null, 'gen/guard.js': 'guard\n', 'gen/x.js': null, 'x.js': 'run\n' });
+  expect(changedLines(await fromDiff(git('diff', 'HEAD~1'), dir))).toEqual({
+    'guard.js': ['-1 guard'],
+    'x.js': ['+1 run'],
+  });
+});
+
+test('needs no git while HEAD stays, and notices when it moves', async () => {
+  const { dir, commit } = repository({ 'a.md': after, '.coldread.json': '{"context":"first"}' });
+  const first = await fromDiff(diffOf('a.md'), dir);
+  vi.stubEnv('PATH', scratch());
+  const again = await fromDiff(diffOf('a.md'), dir).finally(() => vi.unstubAllEnvs());
+  expect(fingerprint(again)).toBe(fingerprint(first));
+  commit({ '.coldread.json': '{"context":"second"}' });
+  expect((await fromDiff(diffOf('a.md'), dir)).config.context).toBe('second');
+});
