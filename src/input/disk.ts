@@ -4,7 +4,7 @@ import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { MAX_CONTEXT_BYTES } from './limits.ts';
 import { SAMPLE_BYTES } from './text.ts';
 
-// These calls are synchronous because that is several times faster for small files. Loops over them call `breathe`.
+// These calls are synchronous because that is several times faster for small files. Loops over them call `pace`.
 
 export const toPosix = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'));
 

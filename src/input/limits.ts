@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { UserError } from '../errors.ts';
 
 const MB = 1024 * 1024;
@@ -23,14 +22,4 @@ export function checkFileCount(count: number): void {
 
 export function checkTotalSize(bytes: number): void {
   if (bytes > MAX_TOTAL_BYTES) throw overLimit(`The files hold more than ${megabytes(MAX_TOTAL_BYTES)}`);
-}
-
-let lastBreak = 0;
-
-/** Awaited in long loops, so that a server still answers other requests and a cancellation takes effect. */
-export async function breathe(signal?: AbortSignal): Promise<void> {
-  if (performance.now() - lastBreak < 15) return;
-  await setImmediate();
-  lastBreak = performance.now();
-  signal?.throwIfAborted();
 }

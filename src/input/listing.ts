@@ -1,11 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { pace } from '../pace.ts';
 import { SUBMODULE_MODE } from './compare.ts';
 import { locator, readIfPresent } from './disk.ts';
 import type { PathTest } from './exclude.ts';
 import { git, records, type Repository } from './git.ts';
-import { breathe, checkFileCount } from './limits.ts';
+import { checkFileCount } from './limits.ts';
 import { repositoryAt } from './project-folder.ts';
 
 /** What a folder holds and does not ignore, by relative path. Folders that were not entered are entries too. */
@@ -33,7 +34,7 @@ export async function listFolder(top: string, start = '', signal?: AbortSignal):
   const isIgnored = ignoreTest(top);
   const folders = [start];
   for (const folder of folders) {
-    await breathe(signal);
+    await pace(signal);
     checkFileCount(Math.max(listing.size, folders.length));
     try {
       for (const entry of readdirSync(join(top, folder), { withFileTypes: true })) {
@@ -61,7 +62,12 @@ export function ignoreTest(top: string): PathTest {
       const place = locate(`${folder}.gitignore`);
       const own = place && readIfPresent(place)?.toString();
       const patterns = folder ? own : [...ALWAYS_IGNORED, own?.replace(/^\uFEFF/, '')].join('\n');
-      rulesByFolder.set(folder, patterns ? ignore({ allowRelativePaths: true }).add(patterns) : undefined);
+      rulesByFolder.set(
+        folder,
+        patterns
+          ? ignore({ allowRelativePaths: true, ignorecase: process.platform !== 'linux' }).add(patterns)
+          : undefined,
+      );
     }
     return rulesByFolder.get(folder);
   }

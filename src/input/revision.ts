@@ -1,11 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import type { ProjectConfig } from '../config/project.ts';
+import { pace } from '../pace.ts';
 import { locator, readIfPresent, statOf } from './disk.ts';
 import { excluder } from './exclude.ts';
 import type { Repository } from './git.ts';
-import { breathe, MAX_CONTEXT_BYTES } from './limits.ts';
-import type { Listing } from './listing.ts';
+import { MAX_CONTEXT_BYTES } from './limits.ts';
+import { ignoreTest, listFolder, listRepository, type Listing } from './listing.ts';
 import { readBlobs, type Tree } from './objects.ts';
+import { repositoryAt } from './project-folder.ts';
 import type { Revision } from './subject.ts';
 import { decode, isText } from './text.ts';
 import { isPrivateFile } from './unread.ts';
@@ -43,32 +45,46 @@ export function treeStore(repository: Repository, tree: () => Promise<Tree>): St
   };
 }
 
-export function diskStore(project: string, list: () => Promise<Listing>): Store {
+export interface DiskStore extends Store {
+  /** Nothing for a file that is outside, ignored, untracked and private, or behind a link. */
+  read(path: string, limit: number, isTracked?: boolean): Promise<Buffer | undefined>;
+}
+
+export function diskStore(project: string, list?: () => Promise<Listing>): DiskStore {
+  const repository = repositoryAt(project);
+  const listing = once(list ?? (() => (repository ? listRepository(repository) : listFolder(project))));
   const locate = locator(project);
-  const listing = once(list);
-  const isOpen = (files: Listing, path: string) =>
-    files.get(path) === 'tracked' || (files.get(path) === 'untracked' && !isPrivateFile(path));
+  const isIgnored = ignoreTest(project);
   const regularPlace = (path: string) => {
     const place = locate(path);
     return place && statOf(place)?.isFile() ? place : undefined;
   };
+  const isOpen = (path: string, state?: string) =>
+    state === 'tracked' || (state === 'untracked' && !isPrivateFile(path));
+  const stateOf = async (path: string) =>
+    repository ? (await listing()).get(path) : isIgnored(path) ? undefined : 'untracked';
+
+  async function read(path: string, limit: number, isTracked = false) {
+    // The listing costs a process, so it comes last.
+    const place = regularPlace(path);
+    return place && (isTracked || isOpen(path, await stateOf(path))) ? readIfPresent(place, limit) : undefined;
+  }
   return {
+    read,
     async paths() {
-      const files = await listing();
       const paths = [];
-      for (const path of files.keys()) {
-        await breathe();
-        if (isOpen(files, path) && regularPlace(path)) paths.push(path);
+      // A folder too large to list gives no context, which is no reason to fail a review.
+      for (const [path, state] of await listing().catch((): Listing => new Map())) {
+        await pace();
+        if (isOpen(path, state) && regularPlace(path)) paths.push(path);
       }
       return paths;
     },
     async load(paths) {
       const loaded = [];
       for (const path of paths) {
-        await breathe();
-        // An absent file needs no listing, which would cost a process.
-        const place = regularPlace(path);
-        loaded.push(place && isOpen(await listing(), path) ? readIfPresent(place) : undefined);
+        await pace();
+        loaded.push(await read(path, MAX_CONTEXT_BYTES));
       }
       return loaded;
     },
@@ -106,7 +122,7 @@ export function openRevision(store: Store, config?: ProjectConfig): Revision {
     const missing = paths.filter((path) => !kept.has(path));
     const loaded = missing.length ? await store.load(missing) : [];
     for (const [index, path] of missing.entries()) {
-      await breathe();
+      await pace();
       const bytes = loaded[index];
       const text = bytes && isText(bytes) ? (await decode(bytes, config?.encoding)).text : undefined;
       texts.set(path, text);
@@ -144,7 +160,7 @@ export function openRevision(store: Store, config?: ProjectConfig): Revision {
       const found = [];
       for (let start = 0; start < paths.length; start += SEARCH_BATCH) {
         for (const [path, text] of await readAll(paths.slice(start, start + SEARCH_BATCH))) {
-          await breathe();
+          await pace();
           if (text && pattern.test(text)) found.push(path);
         }
       }

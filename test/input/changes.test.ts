@@ -202,3 +202,9 @@ test('a partial clone is never fetched from', async () => {
   const result = await fromRange(clone, 'HEAD^!').then(({ files }) => files[0].unread?.why, String);
   expect(result).toMatch(/clone/);
 });
+
+test('a file moved without git is a rename', async () => {
+  const { dir, write } = repository({ 'a.js': numbered(9), 'b.js': numbered(9, 'row') });
+  write({ 'a.js': null, 'b.js': null, 'c.js': numbered(9), 'src/b.js': numbered(10, 'row') });
+  expect(changedLines(await fromWork(dir))).toEqual({ 'c.js': [], 'src/b.js': ['+10 row 10'] });
+});

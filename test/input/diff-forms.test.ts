@@ -206,6 +206,19 @@ describe('several commits', () => {
     expect(subject.files[0]).toMatchObject({ change: 'renamed', oldPath: 'a.js' });
   });
 
+  test('a mail that stops before its patch is an error', async () => {
+    const text = git('format-patch', '--stdout', '-3');
+    await expect(fromDiff(text.slice(0, text.lastIndexOf('diff --git a/b.js')))).rejects.toThrow(/cut short/);
+  });
+
+  test('a file that is renamed and then deleted is missing from its first path', async () => {
+    const text =
+      'diff --git a/a.js b/b.md\nrename from a.js\nrename to b.md\n--- a/b.md\n+++ /dev/null\n@@ -1 +0,0 @@\n-x\n';
+    expect(changedLines(await fromDiff(text.replace('--- ', 'diff --git a/b.md b/b.md\n--- ')))).toEqual({
+      'a.js': ['-1 x'],
+    });
+  });
+
   test('patches that disagree lose no line', async () => {
     const subject = await fromDiff(`${header}@@ -1 +1 @@\n-x\n+one\n${header}@@ -1 +1 @@\n-x\n+two\n`);
     expect(changedLines(subject)['a.js']).toEqual(['-1 x', '+1 one', '-2 x', '+2 two']);

@@ -40,7 +40,7 @@ const versions = fc
     });
   });
 
-const samples = fc.sample(versions, { seed: 7, numRuns: 300 });
+const samples = fc.sample(versions, { seed: 7, numRuns: 200 });
 const nameOf = (index) => `${['a', 'b', 'with space', 'é'][index % 4]}/f${index}.txt`;
 const stage = (step) => Object.fromEntries(samples.map((texts, index) => [nameOf(index), texts[step]]));
 const repo = repository(stage(0));

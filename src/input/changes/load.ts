@@ -4,7 +4,6 @@ import { SUBMODULE_MODE } from '../compare.ts';
 import { crossesExclusion, excluder } from '../exclude.ts';
 import { workTreeConfig, type Repository } from '../git.ts';
 import { checkFileCount } from '../limits.ts';
-import { listRepository } from '../listing.ts';
 import { isRegularMode, readTree, type Tree } from '../objects.ts';
 import { findRepository } from '../project-folder.ts';
 import { diskStore, once, openRevision, treeStore } from '../revision.ts';
@@ -33,7 +32,7 @@ export async function loadChanges(input: GitInput, root: string, signal?: AbortS
   const isExcluded = excluder(config.exclude);
   const leftOut: SourceFile[] = [];
   const toRead: Change[] = [];
-  for (const change of merged(changes.flatMap((each) => (crossesExclusion(each, isExcluded) ? split(each) : [each])))) {
+  for (const change of changes.flatMap((each) => (crossesExclusion(each, isExcluded) ? split(each) : [each]))) {
     const isFolder = change.isRepository || (change.afterMode ?? change.beforeMode) === SUBMODULE_MODE;
     if (isExcluded(isFolder ? `${change.path}/` : change.path)) leftOut.push(skipped(change, EXCLUDED));
     else if (change.isRepository) leftOut.push(unreviewed(change, NESTED_REPOSITORY));
@@ -45,7 +44,7 @@ export async function loadChanges(input: GitInput, root: string, signal?: AbortS
 
   const store =
     to === 'work'
-      ? diskStore(repository.top, () => listRepository(repository))
+      ? diskStore(repository.top)
       : treeStore(
           repository,
           once(async () => withChanges(await baseTree(), changes)),
@@ -74,21 +73,6 @@ function openRepository(root: string): Repository {
 function split({ path, oldPath = path, change, beforeId, beforeMode, afterId, afterMode }: Change): Change[] {
   const added: Change = { path, change: 'added', afterId, afterMode };
   return change === 'copied' ? [added] : [{ path: oldPath, change: 'deleted', beforeId, beforeMode }, added];
-}
-
-/** One entry for each path: an untracked file may have taken the place of one that was moved away. */
-function merged(changes: Change[]): Iterable<Change> {
-  const byPath = new Map<string, Change>();
-  for (const change of changes) {
-    const other = byPath.get(change.path);
-    byPath.set(
-      change.path,
-      other
-        ? { ...other, ...change, beforeId: other.beforeId, beforeMode: other.beforeMode, change: 'modified' }
-        : change,
-    );
-  }
-  return byPath.values();
 }
 
 /** Saves listing the second tree. */

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
+import { pace } from '../../pace.ts';
 import { compareVersions, SUBMODULE_MODE } from '../compare.ts';
 import { locator } from '../disk.ts';
 import { git, records, workTreeConfig, type Repository } from '../git.ts';
-import { breathe, checkTotalSize, MAX_FILE_BYTES } from '../limits.ts';
-import { isRegularMode, readBlobs } from '../objects.ts';
+import { checkTotalSize, MAX_FILE_BYTES } from '../limits.ts';
+import { isRegularMode, objectId, readBlobs } from '../objects.ts';
 import { repositoryAt } from '../project-folder.ts';
 import { readRef } from '../refs.ts';
 import type { SourceFile } from '../subject.ts';
@@ -42,7 +43,7 @@ export async function readChanges(
   const pairs: Versions[] = [];
   let total = 0;
   for (const change of changes) {
-    await breathe(signal);
+    await pace(signal);
     const { path, beforeId, beforeMode, afterMode } = change;
     const afterId =
       change.afterId ?? (afterMode === SUBMODULE_MODE ? await checkedOut(join(repository.top, path)) : undefined);
@@ -65,11 +66,31 @@ export async function readChanges(
   }
 
   await normalizeLineEndings(repository, pairs);
-  for (const pair of pairs) {
-    await breathe(signal);
+  for (const pair of pairMoves(pairs)) {
+    await pace(signal);
     if (!isUnchanged(pair)) files.push(await compareVersions(pair.change, pair, encoding));
   }
   return files;
+}
+
+/** To git, a file moved without `git mv` is one deleted and another untracked. The same content or name pairs them. */
+function pairMoves(pairs: Versions[]): Set<Versions> {
+  const result = new Set(pairs);
+  const plain = pairs.filter(({ change }) => isRegularMode(change.afterMode ?? change.beforeMode));
+  const deleted = plain.filter(({ change }) => change.change === 'deleted');
+  const added = deleted.length ? plain.filter(({ change }) => change.isUntracked && change.change === 'added') : [];
+  const content = ({ before, after }: Versions) => objectId('blob', after ?? before ?? Buffer.of());
+  for (const keyOf of [content, ({ change }: Versions) => posix.basename(change.path)]) {
+    const sources = new Map(deleted.map((source) => [keyOf(source), source]));
+    for (const target of added) {
+      const source = target.before ? undefined : sources.get(keyOf(target));
+      if (!source || !result.delete(source)) continue;
+      const { path: oldPath, beforeMode } = source.change;
+      target.change = { ...target.change, change: 'renamed', oldPath, beforeMode };
+      target.before = source.before;
+    }
+  }
+  return result;
 }
 
 async function checkedOut(place: string): Promise<string | undefined> {

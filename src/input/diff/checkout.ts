@@ -1,12 +1,10 @@
 import { join, relative } from 'node:path';
-import { locator, readIfPresent, statOf, toPosix } from '../disk.ts';
+import { statOf, toPosix } from '../disk.ts';
 import { MAX_FILE_BYTES } from '../limits.ts';
-import { ignoreTest, listFolder, listRepository } from '../listing.ts';
 import { readBlobs, readTree, type Tree } from '../objects.ts';
 import { projectFolderOf, repositoryAt } from '../project-folder.ts';
 import { readRef } from '../refs.ts';
-import { diskStore, once, treeStore, type Store } from '../revision.ts';
-import { isPrivateFile } from '../unread.ts';
+import { diskStore, treeStore, type Store } from '../revision.ts';
 
 /** The project that diff text may belong to. While HEAD stays where it is, reading tracked files needs no process. */
 export interface Checkout {
@@ -27,15 +25,11 @@ export async function openCheckout(root: string, signal?: AbortSignal): Promise<
   const repository = repositoryAt(folder);
   const commit = repository && (await readRef(repository, 'HEAD'))?.commit;
   const tree: Tree = repository && commit ? await readTree(repository, commit) : new Map();
-  const listing = once(() => (repository ? listRepository(repository) : listFolder(folder)));
-  const locate = locator(folder);
-  const isIgnored = ignoreTest(folder);
-  const isOpen = async (path: string) =>
-    tree.has(path) || (!isPrivateFile(path) && (repository ? (await listing()).has(path) : !isIgnored(path)));
+  const disk = diskStore(folder);
 
   return {
     folder,
-    disk: diskStore(folder, listing),
+    disk,
     head: repository && treeStore(repository, async () => tree),
     prefixFor(paths) {
       const prefix = root === folder ? '' : `${toPosix(relative(folder, root))}/`;
@@ -43,12 +37,7 @@ export async function openCheckout(root: string, signal?: AbortSignal): Promise<
         paths.filter((path) => tree.has(start + path) || statOf(join(folder, start, path))).length;
       return prefix && hits(prefix) > hits('') ? prefix : '';
     },
-    async onDisk(path) {
-      const place = locate(path);
-      return place && statOf(place)?.isFile() && (await isOpen(path))
-        ? readIfPresent(place, MAX_FILE_BYTES)
-        : undefined;
-    },
+    onDisk: (path) => disk.read(path, MAX_FILE_BYTES, tree.has(path)),
     async atHead(paths) {
       const ids = paths.flatMap((path) => tree.get(path) ?? []);
       const blobs = repository && (await readBlobs(repository, ids, MAX_FILE_BYTES, signal));

@@ -1,5 +1,6 @@
+import { posix } from 'node:path';
 import { SUBMODULE_MODE } from '../compare.ts';
-import { isNull, pathOf, readLabel, splitNames, tidy, unquote } from './names.ts';
+import { isNull, pathOf, readLabel, splitNames, tidy, unquote, withoutFolder } from './names.ts';
 import { peek, type Cursor, type Patch } from './patch.ts';
 
 const EXTENDED =
@@ -18,14 +19,17 @@ export const newPatch = (path: string, facts?: Partial<Patch>): Patch => ({
 
 /** Reads "diff --git" and the lines about modes, renames and blobs that follow it. */
 export function readGitHeader(cursor: Cursor): Patch {
-  const patch = newPatch(pathOf(...splitNames(peek(cursor).slice('diff --git '.length).trimEnd(), ' ')));
+  const [before, after] = splitNames(peek(cursor).slice('diff --git '.length).trimEnd(), ' ');
+  const patch = newPatch(pathOf(before, after));
   let isAlike = true;
   for (cursor.at++; ; cursor.at++) {
     const [, key = '', value = ''] = EXTENDED.exec(peek(cursor)) ?? [];
     if (!key) break;
     if (key === 'old mode' || key === 'deleted file mode') patch.beforeMode = value.trim();
     if (key === 'new mode' || key === 'new file mode') patch.afterMode = value.trim();
-    if (key.endsWith('file mode')) patch.change = key.startsWith('new') ? 'added' : 'deleted';
+    if (key === 'new file mode') patch.change = 'added';
+    if (key === 'deleted file mode')
+      Object.assign(patch, { change: 'deleted', path: before.startsWith('a/') ? pathOf(after, before) : patch.path });
     if (/^(rename|copy)/.test(key)) {
       patch.change = key.startsWith('copy') ? 'copied' : 'renamed';
       patch[/(from|old)$/.test(key) ? 'oldPath' : 'path'] = tidy(unquote(value));
@@ -55,14 +59,21 @@ export function readLabels(cursor: Cursor, announced?: Patch): Patch {
   const [before, after] = [readLabel(peek(cursor).slice(4)), readLabel(peek(cursor, 1).slice(4))];
   cursor.at += 2;
   const name = tidy(isNull(after.name) ? before.name : after.name);
-  const isAnnounced = announced && (name === announced.path || name.endsWith(`/${announced.path}`));
-  const patch = isAnnounced ? announced : newPatch(pathOf(before.name, after.name));
+  const patch =
+    announced && isAnnounced(announced, name)
+      ? announced
+      : newPatch(pathOf(before.name, after.name), { gap: NOT_SHOWN });
   // Build tools give real files the date of 1970 too, so the hunk must agree.
   const header = peek(cursor);
   if (isNull(before.name) || (before.isAbsent && header.startsWith('@@ -0,0 '))) patch.change = 'added';
   else if (isNull(after.name) || (after.isAbsent && header.includes(' +0,0 @@'))) patch.change = 'deleted';
-  if (!isAnnounced) patch.gap = NOT_SHOWN;
   return patch;
+}
+
+/** As for git, a header may be the only place with a usable name. */
+function isAnnounced({ path, gap, beforeId }: Patch, name: string): boolean {
+  if (name === path || withoutFolder(name) === path) return true;
+  return !!gap && (posix.basename(name) === posix.basename(path) || (!!beforeId && !name.includes('/')));
 }
 
 /** A line by which some tool reports a change that has no hunks. */

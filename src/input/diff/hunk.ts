@@ -81,14 +81,18 @@ function looseLength(cursor: Cursor, start: number, isSatisfied: boolean): numbe
       afterBlank = true;
       continue;
     }
-    if (!/^[-+ \\]/.test(line) || atSignature(cursor, ahead)) break;
-    if (atFileHeader(cursor, ahead) || (isSatisfied && atLabels(cursor, ahead))) break;
+    if (!/^[-+ \\]/.test(line)) {
+      const runsOn = /^(@@|diff --git |```\s*$)/.test(line) && peek(cursor, ahead - 1).trim() !== '';
+      return (runsOn ? ahead : end) - start;
+    }
+    const isNextPart = isSatisfied
+      ? atLabels(cursor, ahead) || (afterBlank && /^\s+(diff --git |```)/.test(line))
+      : atFileHeader(cursor, ahead);
+    if (isNextPart || atSignature(cursor, ahead)) return end - start;
     // Once the counts are met, what follows an empty line may be prose: a list, a rule or an indented paragraph.
-    const mayBeProse = isSatisfied && (afterBlank ? /^( |- \S|-{2,}\s*$)/.test(line) : line.trim() === '');
-    if (isSatisfied && afterBlank && /^\s+(diff --git |```)/.test(line)) break;
+    const mayBeProse = isSatisfied && (afterBlank ? /^( |- \S|-{2,}\s*$)/ : /^(---)?\s*$/).test(line);
     if (!mayBeProse) end = ahead + 1;
   }
-  return end - start;
 }
 
 function readBody(lines: string[], { isCrlf }: HunkStyle): Pick<Hunk, 'before' | 'after' | 'edits'> {

@@ -42,7 +42,7 @@ export function readLabel(text: string): Label {
 
 export const isNull = (name: string): boolean => /^([ab]\/+|\/)dev\/null$|^nul$/i.test(name);
 
-const withoutFolder = (name: string): string => name.slice(name.indexOf('/') + 1);
+export const withoutFolder = (name: string): string => name.slice(name.indexOf('/') + 1);
 
 /** Splits two names that may both hold the separator, at the place where they name the same file. */
 export function splitNames(text: string, separator: string): [string, string] {

@@ -1,6 +1,7 @@
 import { UserError } from '../../errors.ts';
+import { pace } from '../../pace.ts';
 import { LINK_MODE } from '../compare.ts';
-import { breathe, checkFileCount, diffTooLarge, MAX_DIFF_BYTES } from '../limits.ts';
+import { checkFileCount, diffTooLarge, MAX_DIFF_BYTES } from '../limits.ts';
 import { rawLines } from '../text.ts';
 import { readBinaryBlock } from './binary.ts';
 import { newPatch, NOT_SHOWN, readGitHeader, readLabels, readRemark } from './headers.ts';
@@ -34,7 +35,7 @@ export async function parseDiff(text: string, signal?: AbortSignal): Promise<Dif
   const reader = new DiffReader(rawLines(plain.replace(/^\uFEFF/, '')));
   for (let steps = 1; reader.at < reader.lines.length; steps++) {
     reader.step();
-    if (steps % 64 === 0) await breathe(signal);
+    if (steps % 64 === 0) await pace(signal);
   }
   if (!reader.patches.length && !/^\s*(```\w*\s*```\s*)?$/.test(plain)) {
     const cause = plain.includes('\\n@@ ')
@@ -42,6 +43,8 @@ export async function parseDiff(text: string, signal?: AbortSignal): Promise<Dif
       : 'It has no "---", "+++" and "@@" lines';
     throw new UserError(`The text is not a unified diff. ${cause}. Pass the output of "git diff" or "diff -u".`);
   }
+  if (reader.awaitsPatch)
+    throw new UserError(`The last mail of the diff has no patch, so it is cut short. ${REGENERATE}`);
   return { patches: reader.patches, isLog: reader.isLog, cut: reader.cut };
 }
 
@@ -51,6 +54,8 @@ class DiffReader implements Cursor {
   at = 0;
   isLog = false;
   cut: Diff['cut'];
+  /** A mail has begun, and neither a patch nor its signature has come. */
+  awaitsPatch = false;
   /** The file that hunks belong to. */
   #patch: Patch | undefined;
   #style = { isGit: false, isCrlf: false };
@@ -78,7 +83,7 @@ class DiffReader implements Cursor {
 
   #start(isGit: boolean, read: (cursor: Cursor) => Patch): void {
     this.#style = { isGit, isCrlf: !!this.lines[this.at]?.endsWith('\r\n') };
-    this.#isFreeText = false;
+    this.#isFreeText = this.awaitsPatch = false;
     this.#patch = read(this);
     this.#patch.commit = this.#commit;
     if (this.patches.at(-1) !== this.#patch) checkFileCount(this.patches.push(this.#patch));
@@ -141,6 +146,7 @@ class DiffReader implements Cursor {
     }
     if (COMMIT.test(line) || atSignature(this)) {
       this.isLog ||= /^(commit|changeset)/.test(line);
+      this.awaitsPatch = line.startsWith('From ') || (this.awaitsPatch && line.startsWith('Subject: '));
       this.#commit++;
       this.#patch = undefined;
       this.#isFreeText = true;
@@ -149,8 +155,8 @@ class DiffReader implements Cursor {
         this.#start(false, () =>
           newPatch(tidy(line.slice(7).replace(/ \((added|deleted)\)$/, '')), { gap: NOT_SHOWN }),
         );
-    } else if (line.startsWith('Property changes on: ')) {
-      this.#isFreeText = true;
+    } else if (/^(Property changes on: |diff -)/.test(line)) {
+      this.#isFreeText = line.startsWith('Property');
     } else if (patch && /^(Added|Deleted): svn:(executable|special)$/.test(line)) {
       const modes = ['100644', line.endsWith('special') ? LINK_MODE : '100755'];
       [patch.beforeMode, patch.afterMode] = line.startsWith('Added') ? modes : modes.reverse();

@@ -1,13 +1,14 @@
-import { findEdits } from '../edits.ts';
-import { breathe } from '../limits.ts';
+import { pace } from '../../pace.ts';
+import { kindOf } from '../compare.ts';
+import { compose } from './compose.ts';
 import type { Diff } from './parse.ts';
-import type { Hunk, Patch } from './patch.ts';
+import type { Patch } from './patch.ts';
 
 /** Gives one patch for each file: the net effect of every commit that touches it. */
 export async function netPatches(diff: Diff, signal?: AbortSignal): Promise<Patch[]> {
   const commits = splitCommits(diff.patches);
-  if (commits.length <= 1) return diff.patches;
-  if (isNewestFirst(diff)) commits.reverse();
+  if (commits.length <= 1) return commits.flat();
+  if (isNewestFirst(commits, diff)) commits.reverse();
 
   const histories = new Map<string, Patch[]>();
   for (const commit of commits) {
@@ -20,18 +21,21 @@ export async function netPatches(diff: Diff, signal?: AbortSignal): Promise<Patc
     for (const [index, patch] of commit.entries()) {
       const past = pasts[index] ?? [];
       const replaced = patch.oldPath ? histories.get(patch.path) : undefined;
-      // Unless it was deleted, the file that was there belongs to another branch of the history.
-      if (replaced && replaced.at(-1)?.change !== 'deleted') past.unshift(...replaced);
-      past.push(patch);
+      // The change to a file that a rename overwrites must be read too.
+      const overwrites = replaced && combine(replaced);
+      if (overwrites) past.unshift(...replaced);
+      past.push(overwrites ? { ...patch, isPatchwork: true } : patch);
       histories.set(patch.path, past);
     }
   }
 
   const patches = [];
   for (const history of histories.values()) {
-    await breathe(signal);
+    await pace(signal);
     const patch = combine(history);
-    if (patch) patches.push(patch);
+    // What was renamed and then deleted is missing from where it first was.
+    const origin = history[0]?.oldPath ?? history[0]?.path ?? '';
+    if (patch) patches.push(patch.change === 'deleted' && !histories.has(origin) ? { ...patch, path: origin } : patch);
   }
   return patches;
 }
@@ -42,25 +46,40 @@ function splitCommits(patches: Patch[]): Patch[][] {
   const seen = new Set<string>();
   let last: Patch | undefined;
   for (const patch of patches) {
-    if (patch.commit !== last?.commit || seen.has(patch.path)) {
+    const paths = patch.change === 'renamed' && patch.oldPath ? [patch.path, patch.oldPath] : [patch.path];
+    const retyped = last && changesType(last, patch) && combine([last, patch]);
+    if (retyped) commits.at(-1)?.pop();
+    else if (patch.commit !== last?.commit || paths.some((path) => seen.has(path))) {
       commits.push([]);
       seen.clear();
     }
-    commits.at(-1)?.push(patch);
-    seen.add(patch.path);
+    commits.at(-1)?.push(retyped || patch);
+    for (const path of paths) seen.add(path);
     last = patch;
   }
   return commits;
 }
 
-function isNewestFirst({ patches, isLog }: Diff): boolean {
-  const latest = new Map<string, Patch>();
+/** git writes a file that becomes a link as a deletion and an addition. */
+const changesType = (first: Patch, second: Patch): boolean =>
+  first.path === second.path &&
+  first.commit === second.commit &&
+  first.change === 'deleted' &&
+  second.change === 'added' &&
+  kindOf(first) !== kindOf(second);
+
+/** Blob ids show which commit builds on which. Where they do not, the kind of text decides. */
+function isNewestFirst(commits: Patch[][], { patches, isLog }: Diff): boolean {
+  const [used, made] = [new Set<string>(), new Set<string>()];
   let votes = 0;
-  for (const patch of patches) {
-    const earlier = latest.get(patch.oldPath ?? patch.path);
-    if (earlier?.afterId && earlier.afterId === patch.beforeId) votes--;
-    if (earlier?.beforeId && earlier.beforeId === patch.afterId) votes++;
-    latest.set(patch.path, patch);
+  for (const commit of commits) {
+    const edited = commit.filter(({ hunks, binary }) => binary ?? hunks.length);
+    for (const { beforeId = '', afterId = '' } of edited)
+      votes += Number(used.has(afterId)) - Number(made.has(beforeId));
+    for (const { beforeId, afterId } of edited) {
+      if (beforeId) used.add(beforeId);
+      if (afterId) made.add(afterId);
+    }
   }
   return votes ? votes > 0 : isLog && patches.at(0)?.commit !== patches.at(-1)?.commit;
 }
@@ -93,66 +112,8 @@ function combine(history: Patch[]): Patch | undefined {
     return { ...net, binary: { before: edited[0]?.binary?.before, after: edited.at(-1)?.binary?.after } };
   }
 
-  const hunks = compose(history);
+  const hunks = !history.some(({ isPatchwork }) => isPatchwork) && compose(history);
   if (hunks) return !existed && change === 'deleted' ? undefined : { ...net, hunks };
   const all = history.flatMap((patch) => patch.hunks);
   return { ...net, change: 'modified', oldPath: undefined, hunks: all, isPatchwork: true };
-}
-
-/** Applies the patches in turn to a file whose lines are unknown until a hunk shows them. Nothing if they disagree. */
-function compose(history: Patch[]): Hunk[] | undefined {
-  const original: (string | undefined)[] = [];
-  /** A number stands for that line of the original, and a string for an added line. */
-  const current: (number | string)[] = [];
-  let isClosed = history[0]?.change === 'added';
-  for (const { hunks, change } of history) {
-    let shift = 0;
-    for (const { beforeStart, before, after, edits } of hunks) {
-      const start = beforeStart - 1 + shift;
-      while (!isClosed && current.length < start + before.length) current.push(original.push(undefined) - 1);
-      if (start < 0 || current.length < start + before.length) return undefined;
-      for (const [offset, text] of before.entries()) {
-        const line = current[start + offset];
-        if ((typeof line === 'number' ? (original[line] ??= text) : line) !== text) return undefined;
-      }
-      for (const edit of edits) {
-        const added = after.slice(edit.afterStart, edit.afterStart + edit.afterCount);
-        replace(current, start + edit.afterStart, edit.beforeCount, added);
-      }
-      shift += after.length - before.length;
-    }
-    isClosed ||= change === 'deleted';
-  }
-  return knownRuns(original, current);
-}
-
-/** `splice` takes its items as arguments, of which there cannot be very many. */
-function replace<T>(list: T[], start: number, count: number, items: T[]): void {
-  const STEP = 20_000;
-  list.splice(start, count, ...items.slice(0, STEP));
-  for (let at = STEP; at < items.length; at += STEP) list.splice(start + at, 0, ...items.slice(at, at + STEP));
-}
-
-/** Cuts both versions at the lines that no patch showed, which they have in common. */
-function knownRuns(original: (string | undefined)[], current: (number | string)[]): Hunk[] {
-  const hunks: Hunk[] = [];
-  let [beforeAt, afterAt] = [0, 0];
-  for (let index = 0; index <= current.length; index++) {
-    const line = current[index] ?? original.length;
-    if (typeof line === 'string' || original[line] !== undefined) continue;
-    if (line > beforeAt || index > afterAt) {
-      const before = original.slice(beforeAt, line).map((text) => text ?? '');
-      const after = current
-        .slice(afterAt, index)
-        .map((each) => (typeof each === 'string' ? each : (original[each] ?? '')));
-      const edits = findEdits(before, after).map((edit) => ({
-        ...edit,
-        beforeStart: edit.beforeStart - 1,
-        afterStart: edit.afterStart - 1,
-      }));
-      hunks.push({ beforeStart: beforeAt + 1, afterStart: afterAt + 1, before, after, edits });
-    }
-    [beforeAt, afterAt] = [line + 1, index + 1];
-  }
-  return hunks;
 }

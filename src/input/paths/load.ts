@@ -1,10 +1,11 @@
 import { dirname, extname, join, posix, relative } from 'node:path';
 import { readProjectConfig } from '../../config/project.ts';
 import { languageOf } from '../../syntax/languages.ts';
+import { pace } from '../../pace.ts';
 import { compareVersions, describeFile, LINK_MODE, type FileEntry } from '../compare.ts';
 import { isInside, isProjectPath, locator, readIfPresent, statOf, toPosix } from '../disk.ts';
 import { excluder } from '../exclude.ts';
-import { breathe, checkFileCount, checkTotalSize } from '../limits.ts';
+import { checkFileCount, checkTotalSize } from '../limits.ts';
 import { ignoreTest, listFolder, listRepository, type Listing } from '../listing.ts';
 import { canBeProject, findRepository, NO_PROJECT, repositoryAt } from '../project-folder.ts';
 import { diskStore, openRevision } from '../revision.ts';
@@ -43,7 +44,7 @@ export async function loadPaths(paths: string[], root: string, signal?: AbortSig
   const files: SourceFile[] = [];
   let total = 0;
   for (const entry of found.values()) {
-    await breathe(signal);
+    await pace(signal);
     const file =
       isExcluded(entry.path) || (entry.unread && isExcluded(`${entry.path}/`))
         ? skipped(entry, EXCLUDED)
