@@ -1,0 +1,35 @@
+// Every flow finding in a repository's last commits, to be read one by one. With COUNT 0: in all of its files.
+// Usage: tsx bench/flows-noise.ts REPOSITORY [COUNT] [LAST_COMMIT]
+import { execFileSync } from 'node:child_process';
+import { resolve } from 'node:path';
+import { splitLines } from '../src/input/lines.ts';
+import { loadSubject, type Input } from '../src/input/load.ts';
+import { flowRule } from '../src/rules/flow/flow-rule.ts';
+
+const [folder, count = '300', last = 'HEAD'] = process.argv.slice(2);
+if (!folder) throw new Error('Usage: tsx bench/flows-noise.ts REPOSITORY [COUNT] [LAST_COMMIT]');
+
+const log = ['log', '--no-merges', '--min-parents=1', `--max-count=${count}`, '--format=%h', last, '--'];
+const commits = splitLines(execFileSync('git', log, { cwd: folder, encoding: 'utf8' }));
+const inputs = commits.map((id): [string, Input] => [id, { kind: 'range', range: `${id}~1..${id}` }]);
+if (count === '0') inputs.push(['', { kind: 'paths', paths: ['.'] }]);
+
+const totals = { files: 0, findings: 0, leads: 0, notes: 0 };
+for (const [id, input] of inputs) {
+  for (const file of (await loadSubject(input, resolve(folder))).files) {
+    const { findings, leads = [], note } = await flowRule(file);
+    for (const { line, rule, description } of findings) {
+      console.log(`${id} ${file.path}:${line} ${rule} ${description.split('. ')[0]}`);
+      console.log(
+        `    ${splitLines(file.after?.text ?? '')
+          [line - 1]?.trim()
+          .slice(0, 160)}`,
+      );
+    }
+    totals.files++;
+    totals.findings += findings.length;
+    totals.leads += leads.length;
+    if (note) totals.notes++;
+  }
+}
+console.log(`${commits.length} commits:`, totals);

@@ -1,0 +1,56 @@
+import type { Node } from 'web-tree-sitter';
+import type { Content, LineRange } from '../../input/subject.ts';
+import type { Parse } from '../../syntax/parser.ts';
+import { interpret } from './engine/interpret.ts';
+import { compile, type Knowledge } from './engine/knowledge.ts';
+import type { Flow } from './engine/run.ts';
+import { parseContent } from './excerpts.ts';
+import type { Span } from './grammars/expr.ts';
+import { copyTree } from './grammars/syntax.ts';
+import type { FlowLanguage } from './languages.ts';
+
+export interface Analysis {
+  flows: Flow[];
+  linesOf(span: Span): LineRange;
+  /** The first line that does not parse. */
+  errorLine?: number;
+}
+
+const compiled = new Map<FlowLanguage, Knowledge>();
+
+function lineFinder(text: string): Analysis['linesOf'] {
+  let starts: number[] | undefined;
+  const lineAt = (offset: number) => {
+    starts ??= [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
+    let [low, high] = [0, starts.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((starts[middle] ?? 0) <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return ({ start, end }) => ({ start: lineAt(start), end: lineAt(Math.max(start, end - 1)) });
+}
+
+function firstError(root: Node): number {
+  let node = root;
+  for (let next: Node | undefined = root; next; next = next.children.find((child) => child.hasError)) node = next;
+  return node.startPosition.row + 1;
+}
+
+/** Nothing comes back for content that is over budget. */
+export function analyse(parse: Parse, content: Content, language: FlowLanguage): Analysis | undefined {
+  const parsed = parseContent(parse, content, language.grammar);
+  if (!parsed) return undefined;
+  const { root, text } = parsed;
+  const knows = compiled.get(language) ?? compile(language.tables);
+  compiled.set(language, knows);
+  try {
+    const flows = interpret(copyTree(root, text, language.grammar).lower(), language.grammar, knows, !content.known);
+    return { flows, linesOf: lineFinder(text), errorLine: root.hasError ? firstError(root) : undefined };
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}

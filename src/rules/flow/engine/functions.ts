@@ -1,0 +1,172 @@
+import { spelling, type FunctionExpr, type Parameter, type Span } from '../grammars/expr.ts';
+import { typeName } from '../grammars/forms.ts';
+import { PLAIN_TYPE } from '../tables/common.ts';
+import type { Call } from '../tables/table.ts';
+import { fieldOf, selfOf, sourced, taintFrom } from './reads.ts';
+import type { Run, Summary } from './run.ts';
+import { Scope, type Frame } from './scope.ts';
+import { arrive } from './sinks.ts';
+import { clip } from './strings.ts';
+import {
+  anyOf,
+  CLEAN,
+  either,
+  mapTaints,
+  safeFor,
+  taintsOf,
+  withSteps,
+  type Step,
+  type Taint,
+  type Value,
+} from './values.ts';
+import { bind, inspectPollution } from './writes.ts';
+
+const annotationsIn = (text: string) => [...text.matchAll(/(?:@|^\s*\[)([\w.]+)/gm)].map((match) => match[1] ?? '');
+
+export function define(run: Run, fn: FunctionExpr, scope: Scope, bindsName = true): Value {
+  const value = { taints: [], function: fn };
+  if (run.summaries.has(fn)) return value;
+  const exported = run.grammar.isPublic(fn.name, fn.marks, scope.frame.isClass === true) && !scope.frame.function;
+  run.summaries.set(fn, { scope, state: 'unread', result: CLEAN, reaches: [], cleared: [], exported, called: false });
+  scope.frame.deferred.push(() => summarize(run, fn));
+  if (fn.self !== undefined) scope.frame.self.set(fn.name, value);
+  else if (fn.name && bindsName) scope.variables.set(fn.name, value);
+  return value;
+}
+
+function parameterValue(
+  run: Run,
+  fn: FunctionExpr,
+  { target, type, at }: Parameter,
+  index: number,
+  scope: Scope,
+): Value {
+  if (PLAIN_TYPE.test(type) || /=\s*(?:true|false)$/i.test(at.text)) return CLEAN;
+  const name =
+    target.is === 'collection' ? `argument ${index + 1}` : spelling(target.is === 'spread' ? target.value : target);
+  const names = type ? [name, typeName(type)] : [name];
+  const known = sourced(run, { taints: [], names }, at, scope);
+  const annotations = annotationsIn(at.text);
+  const isAnnotated = run.knows.isAnnotation(annotations);
+  const isRouted = scope.frame.routes.length > 0 && annotations.length === 0;
+  const isContext = run.knows.isContext(isRouted ? (at.text.match(/[\w.]+/g) ?? []) : names);
+  if (!isAnnotated && (isContext || known.taints.length > 0)) return known;
+  if (
+    /Parse(?:Int|UUID|Float|Bool|Enum)Pipe/.test(at.text) ||
+    (isRouted && fn.marks.match(/<(?:int|float|uuid):\w+>/g)?.some((part) => part.endsWith(`:${name}>`)))
+  )
+    return CLEAN;
+
+  const isSegment = fn.marks.includes(`<${name}>`) || fn.marks.includes(`{${name}}`);
+  const taint = taintFrom(
+    isAnnotated || isRouted ? 'request' : 'parameter',
+    name,
+    at,
+    scope,
+    isSegment ? ['path'] : [],
+  );
+  if (taint.origin.kind === 'parameter') taint.origin.parameter = { of: fn, index };
+  else if (type) taint.safeFor.push('nosql');
+  if (!type || /str|any|object|byte|unknown|path|char|text/i.test(type)) return { taints: [taint], names };
+  // A value of the program's own type may be an enum, but its fields can hold text.
+  return { taints: [{ ...taint, unsure: true }], names, fields: new Map(), rest: [taint] };
+}
+
+function runBody(run: Run, fn: FunctionExpr, scope: Scope): Value {
+  const last = run.evaluate(fn.body, scope);
+  for (const work of scope.frame.deferred) work();
+  return anyOf(run.grammar.implicitCalls ? [...scope.frame.returned, last] : scope.frame.returned);
+}
+
+const frameFor = (fn: FunctionExpr, { self }: Frame, name: string, at: Span): Frame => ({
+  at,
+  name,
+  self,
+  function: fn,
+  routes: [],
+  returned: [],
+  deferred: [],
+});
+
+function summarize(run: Run, fn: FunctionExpr): Summary | undefined {
+  const summary = run.summaries.get(fn);
+  if (summary?.state !== 'unread') return summary;
+  summary.state = 'reading';
+  const home = summary.scope;
+  const frame = frameFor(fn, home.frame, fn.name, fn.at);
+  frame.routes = annotationsIn(fn.marks).filter((name) => run.knows.isRoute([name]));
+  const scope = new Scope(frame, home.frame.isClass && !run.grammar.implicitSelf ? home.parent : home);
+  if (fn.self) scope.variables.set(fn.self, selfOf(scope));
+  for (const [index, parameter] of fn.parameters.entries()) {
+    bind(run, parameter.target, parameterValue(run, fn, parameter, index, scope), scope);
+  }
+  summary.result = runBody(run, fn, scope);
+  summary.cleared = scope.cleared;
+  summary.state = 'read';
+  return summary;
+}
+
+/** Runs a function that is written where it is handed over. What it assigns outside itself may take effect. */
+export function runCallback(run: Run, fn: FunctionExpr, given: Value[], outer: Scope, title: string): Value {
+  const summary = run.summaries.get(fn);
+  if (summary) Object.assign(summary, { state: 'read', called: true });
+  const { frame } = outer;
+  const scope = new Scope(frameFor(fn, frame, frame.name || title, frame.function ? frame.at : fn.at), outer);
+  for (const [index, { target, type, at }] of fn.parameters.entries()) {
+    const value = given[index] ?? CLEAN;
+    const names = [...(value.names ?? []), spelling(target), ...(type ? [typeName(type)] : [])].slice(0, 3);
+    bind(run, target, sourced(run, { ...value, names }, at, scope), scope, true);
+  }
+  const result = runBody(run, fn, scope);
+  for (const [name, value] of scope.variables) {
+    const old = scope.declared.has(name) ? undefined : outer.lookUp(name);
+    if (old) outer.variables.set(name, either(old, value));
+  }
+  return result;
+}
+
+function argumentsFor(fn: FunctionExpr, { args, keywords }: Call): Value[] {
+  return fn.parameters.map(({ target }, index) =>
+    target.is === 'spread'
+      ? { taints: taintsOf([...args.slice(index), ...keywords.values()]) }
+      : (keywords.get(spelling(target).replace('$', '')) ?? args[index] ?? CLEAN),
+  );
+}
+
+/** The result of calling a function of this file. */
+export function apply(run: Run, fn: FunctionExpr, call: Call, at: Span, scope: Scope): Value {
+  const summary = summarize(run, fn);
+  if (!summary) return CLEAN;
+  const args = argumentsFor(fn, call);
+  if (summary.state === 'reading') {
+    // A function that descends into objects by key and writes to them is a deep merge.
+    if (/\]\s*=[^=]/.test(fn.at.text)) inspectPollution(run, args[0] ?? CLEAN, at, scope);
+    return CLEAN;
+  }
+  summary.called = true;
+  const step: Step = { at, verb: 'passed to', name: call.names.at(-1) ?? '' };
+  const argumentAt = (index: number, label: string) =>
+    scope.guarded(
+      label
+        .split('.')
+        .slice(1)
+        .reduce(fieldOf, args[index] ?? CLEAN),
+    );
+  const filledIn = (inner: Taint): Taint[] => {
+    if (inner.origin.parameter?.of !== fn) return [inner];
+    return argumentAt(inner.origin.parameter.index, inner.label).taints.map((outer) => ({
+      ...withSteps(safeFor(outer, inner.safeFor), step, ...inner.steps),
+      unsure: outer.unsure || inner.unsure,
+      before: inner.before === undefined ? outer.before : clip(inner.before + (outer.before ?? '')),
+    }));
+  };
+  for (const reach of summary.reaches.slice())
+    for (const taint of filledIn(reach.taint)) arrive(run, { ...reach, taint });
+  const result = mapTaints(summary.result, filledIn);
+  for (const { label, safeFor: kinds } of summary.cleared) {
+    const index = fn.parameters.findIndex(({ target }) => spelling(target) === label.split('.')[0]);
+    if (index >= 0 && summary.result.taints.length === 0 && !/\breturn\b/.test(fn.at.text))
+      scope.trust({ taints: argumentAt(index, label).taints, safeFor: kinds });
+  }
+  return result;
+}

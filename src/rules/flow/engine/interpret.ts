@@ -1,0 +1,176 @@
+import { call, type Expr, type ExprOf } from '../grammars/expr.ts';
+import type { Grammar } from '../grammars/syntax.ts';
+import { append, evaluateCall } from './calls.ts';
+import { define } from './functions.ts';
+import { equality, membership, negated, patternMatch } from './guards.ts';
+import type { Knowledge } from './knowledge.ts';
+import { moduleName } from './operations.ts';
+import { fieldOf, readMember, readName } from './reads.ts';
+import type { Flow, Run } from './run.ts';
+import { Scope, type Frame } from './scope.ts';
+import { inspectValue, judge } from './sinks.ts';
+import { concat, constant, format } from './strings.ts';
+import { anyOf, CLEAN, constantOf, listOf, withField, withUnknownField, type Value } from './values.ts';
+import { bind, evaluateAssignment, publish } from './writes.ts';
+
+// Most expressions are evaluated once, so ordinary code stays far below this.
+const STEPS_PER_CHARACTER = 2;
+
+function evaluateBranch(run: Run, test: Expr, yes: Expr | undefined, no: Expr | undefined, scope: Scope): Value {
+  const condition = run.evaluate(test, scope);
+  const { checks = [] } = condition;
+  const [onYes, onNo] = [scope.fork(true, checks, test.at), scope.fork(false, checks, test.at)];
+  const values = [
+    yes ? run.evaluate(yes, onYes) : condition,
+    no ? run.evaluate(no, onNo) : { taints: [], checks },
+  ].filter((_, index) => !(index === 0 ? onYes : onNo).ended);
+  scope.merge(onYes, onNo, checks);
+  return anyOf(values);
+}
+
+function evaluateOperator(run: Run, expr: ExprOf<'operator'>, scope: Scope): Value {
+  const symbol = expr.operator.toLowerCase();
+  if (symbol === '&&' || symbol === 'and') return evaluateBranch(run, expr.left, expr.right, undefined, scope);
+  if (['||', 'or', '??'].includes(symbol)) return evaluateBranch(run, expr.left, undefined, expr.right, scope);
+  const [left, right] = [run.evaluate(expr.left, scope), run.evaluate(expr.right, scope)];
+  const isArithmetic = [expr.left, expr.right].some(({ at }) => at.end - at.start < 20 && /^\d+$/.test(at.text));
+  if (isArithmetic && left.text === undefined && !left.checks) return CLEAN;
+  if (symbol === '+' && (left.items ?? right.items))
+    return listOf([left, right].flatMap((side) => side.items ?? [side]));
+  if (symbol === '+' || symbol === '.') return concat([left, right]);
+  if (symbol === '<<') return append(run, expr.left, left, [right], scope);
+  if (symbol === '%') return format(left, right.items ?? [right], right.fields ?? new Map(), '%');
+  const compare = symbol.endsWith('in')
+    ? membership
+    : symbol.endsWith('~')
+      ? (a: Value, b: Value) => patternMatch([a, b], false)
+      : equality;
+  const isOrdering = /^[<>]=?$/.test(symbol) && (left.checks ?? right.checks);
+  if (!isOrdering && !/^(?:[!=]=+|<>|is|is not|in|not in|[!=]~)$/.test(symbol)) return CLEAN;
+  const checks = compare(left, right);
+  return { taints: [], checks: /^!|not|<>/.test(symbol) ? negated(checks) : checks };
+}
+
+function evaluateCollection(run: Run, { items }: ExprOf<'collection'>, scope: Scope): Value {
+  let object: Value | undefined;
+  const elements: Value[] = [];
+  for (const item of items) {
+    const isMethod = item.is === 'function' && item.name !== '';
+    if (item.is !== 'pair' && !isMethod) {
+      const value = run.evaluate(item, scope);
+      elements.push(...((item.is === 'spread' && value.items) || [value]));
+      continue;
+    }
+    const key = item.is === 'pair' ? constantOf(run.evaluate(item.key, scope)) : item.name;
+    const value = item.is === 'pair' ? run.evaluate(item.value, scope) : define(run, item, scope, false);
+    const written = item.is === 'pair' && item.key.is === 'name' ? item.key.name : key;
+    inspectValue(run, [`${written}=`], value, item.at, scope);
+    publish(run, key, value, scope, false);
+    object = withField(object ?? CLEAN, key ?? '?', value);
+  }
+  return object ? elements.reduce(withUnknownField, object) : listOf(elements);
+}
+
+function evaluateBlock(run: Run, items: Expr[], scope: Scope): Value {
+  for (const item of items) if (item.is === 'function') define(run, item, scope);
+  let value = CLEAN;
+  for (const item of items) value = run.evaluate(item, scope);
+  return value;
+}
+
+function evaluateClass(run: Run, { name, body, at }: ExprOf<'class'>, scope: Scope): Value {
+  const frame: Frame = { ...scope.frame, at, name, isClass: true };
+  const inner = new Scope(frame, scope);
+  frame.self = inner.variables;
+  const value = { taints: [], fields: inner.variables };
+  scope.variables.set(name, value);
+  evaluateBlock(run, body, inner);
+  return value;
+}
+
+function evaluateLoop(run: Run, { target, over, body }: ExprOf<'loop'>, scope: Scope): Value {
+  const list = run.evaluate(over, scope);
+  const inner = scope.fork(true);
+  bind(run, target, { ...fieldOf(list), names: list.names }, inner, true);
+  const value = run.evaluate(body, inner);
+  inner.ended = false;
+  scope.merge(inner, scope.fork(false));
+  // A loop that checks each item has checked the list.
+  scope.cleared = inner.cleared;
+  return value;
+}
+
+function evaluateExit(run: Run, { returned, at }: ExprOf<'exit'>, scope: Scope): Value {
+  if (returned) {
+    const value = run.evaluate(returned, scope);
+    const { routes } = scope.frame;
+    if (routes.length > 0) inspectValue(run, ['return', ...routes.map((name) => `${name}.return`)], value, at, scope);
+    scope.frame.returned.push(value);
+  }
+  scope.ended = true;
+  return CLEAN;
+}
+
+function evaluate(run: Run, expr: Expr, scope: Scope): Value {
+  switch (expr.is) {
+    case 'literal':
+      return constant(expr.text);
+    case 'module':
+      return { taints: [], names: [moduleName(expr.name)] };
+    case 'name': {
+      const value = readName(run, expr.name, expr.at, scope);
+      return value.function && run.grammar.implicitCalls ? run.evaluate(call(expr.at, expr, []), scope) : value;
+    }
+    case 'member':
+      return readMember(run, run.evaluate(expr.object, scope), run.evaluate(expr.key, scope), expr.at, scope);
+    case 'call':
+      return evaluateCall(run, expr, scope);
+    case 'concat':
+      return concat(expr.parts.map((part) => run.evaluate(part, scope)));
+    case 'operator':
+      return evaluateOperator(run, expr, scope);
+    case 'not':
+      return { taints: [], checks: negated(run.evaluate(expr.value, scope).checks) };
+    case 'collection':
+      return evaluateCollection(run, expr, scope);
+    case 'pair':
+      return evaluateCollection(run, { is: 'collection', at: expr.at, items: [expr] }, scope);
+    case 'spread':
+      return run.evaluate(expr.value, scope);
+    case 'assign':
+      return evaluateAssignment(run, expr, scope);
+    case 'function':
+      return define(run, expr, scope);
+    case 'class':
+      return evaluateClass(run, expr, scope);
+    case 'branch':
+      return evaluateBranch(run, expr.test, expr.yes, expr.no, scope);
+    case 'loop':
+      return evaluateLoop(run, expr, scope);
+    case 'exit':
+      return evaluateExit(run, expr, scope);
+    case 'block':
+      return evaluateBlock(run, expr.items, scope);
+  }
+}
+
+/** Every flow in a program. Throws a RangeError when that takes too many steps, or too deep a stack. */
+export function interpret(program: Expr, grammar: Grammar, knows: Knowledge, isComplete: boolean): Flow[] {
+  let steps = 1000 + program.at.end * STEPS_PER_CHARACTER;
+  const run: Run = {
+    grammar,
+    knows,
+    summaries: new Map(),
+    flows: [],
+    evaluate(expr, scope) {
+      if (--steps < 0) throw new RangeError('over budget');
+      return evaluate(run, expr, scope);
+    },
+  };
+  const frame: Frame = { at: program.at, name: '', self: new Map(), routes: [], returned: [], deferred: [] };
+  run.evaluate(program, new Scope(frame));
+  for (const work of frame.deferred) work();
+  // A function that nothing here calls is there for other files.
+  const open = [...run.summaries.values()].filter(({ exported, called }) => exported || (isComplete && !called));
+  return [...run.flows, ...open.flatMap(({ reaches }) => reaches.flatMap(judge))];
+}

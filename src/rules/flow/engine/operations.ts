@@ -1,0 +1,148 @@
+import { INJECTIONS, LEAKS, type Kind } from '../kinds.ts';
+import type { Call } from '../tables/table.ts';
+import * as guards from './guards.ts';
+import type { Knowledge, Operation } from './knowledge.ts';
+import { concat, constant, format, joined } from './strings.ts';
+import { CLEAN, constantOf, isSecret, listOf, safeFor, taintsOf, type Check, type Value } from './values.ts';
+
+const inputsOf = ({ receiver, args, keywords }: Call) => [receiver, ...args, ...keywords.values()];
+
+/** What is made from the values is text, and no longer the whole of a credential. */
+export function derived(values: Value[], kinds: Kind[] = []): Value {
+  return { taints: taintsOf(values).map((taint) => safeFor(taint, ['nosql', ...LEAKS, ...kinds])) };
+}
+
+/** The result of a call that no table knows. */
+export function doubtful(call: Call): Value {
+  const taints = derived(inputsOf(call)).taints.filter((taint) => !isSecret(taint));
+  return { taints: taints.map((taint) => ({ ...taint, unsure: true, before: undefined })) };
+}
+
+/** `text.includes(part)` and `strings.Contains(text, part)` give the same operands. */
+function operands({ receiver, args }: Call, count: number): Value[] {
+  const isModule =
+    args.length >= count && receiver.taints.length === 0 && receiver.text === undefined && !receiver.items;
+  return isModule ? args : [receiver, ...args];
+}
+
+const tested = (checks: Check[]): Value => ({ taints: [], checks });
+
+function testOf(check: (a: Value, b: Value) => Check[]) {
+  return (call: Call) => {
+    const [a = CLEAN, b = CLEAN] = operands(call, 2);
+    return tested(check(a, b));
+  };
+}
+
+function join(call: Call): Value {
+  const values = operands(call, 2);
+  const list = values.find((value) => value.items) ?? values.find((value) => value.text === undefined) ?? CLEAN;
+  const separator = values.find((value) => value !== list) ?? constant(',');
+  return list.items ? joined(list.items, separator) : { taints: taintsOf(values) };
+}
+
+function replace(call: Call): Value {
+  const inputs = inputsOf(call);
+  const pattern = inputs.find((value) => value.text !== undefined && value.taints.length === 0);
+  const subject = call.receiver.text === undefined ? undefined : call.receiver;
+  if (subject && call.args[1]?.taints.length) return concat([subject, call.args[1]]);
+  const text = subject?.text;
+  const isOnce = /^\/.*\/[^g]*$/.test(pattern?.text ?? '') && !call.names.some((name) => /sub$|preg|all$/i.test(name));
+  return { ...derived(inputs, isOnce ? [] : guards.ruledOutBy(subject ? call.args[0] : pattern)), text };
+}
+
+function render(call: Call): Value {
+  const [value = CLEAN] = inputsOf(call).filter((input) => input.taints.length > 0 || input.items);
+  const isBuilder = value.items && value === call.receiver;
+  const { taints, text } = isBuilder ? concat(value.items ?? []) : value;
+  return { taints: taints.map((taint) => safeFor(taint, ['nosql'])), text };
+}
+
+/** In order: the first that a call's name matches decides. */
+const MODELS: [Operation, (call: Call) => Value][] = [
+  ['imports', ({ args }) => ({ taints: [], names: [moduleName(constantOf(args[0]) ?? '?')] })],
+  ['wraps', ({ receiver, args, names }) => (names.at(-1)?.endsWith('.bind') ? receiver : (args[0] ?? CLEAN))],
+  [
+    'formats',
+    (call) => {
+      const [pattern = CLEAN, ...args] =
+        call.args[0]?.text === undefined ? [call.receiver, ...call.args] : operands(call, 1);
+      const keywords = args.find((arg) => arg.fields && !arg.names)?.fields ?? call.keywords;
+      return format(
+        pattern,
+        args,
+        keywords,
+        call.names.some((name) => name.endsWith('substitute'))
+          ? '$'
+          : pattern.text?.includes('{') && !call.names.at(-1)?.endsWith('f')
+            ? '{'
+            : '%',
+      );
+    },
+  ],
+  [
+    'joinsPaths',
+    ({ receiver, args }) =>
+      derived(
+        [joined([...(receiver.taints.length > 0 ? [receiver] : []), ...args], constant('/'))],
+        constantOf(args[0]) === '/' &&
+          args.length === 2 &&
+          receiver.names?.[0]?.endsWith('path') &&
+          !receiver.names[0].startsWith('os')
+          ? ['path']
+          : [],
+      ),
+  ],
+  ['joins', join],
+  ['concatenates', ({ args }) => concat(args)],
+  [
+    'collects',
+    (call) => {
+      const values = operands(call, 0);
+      return values[0]?.text !== undefined && values[0] === call.receiver
+        ? concat(values)
+        : listOf(values.flatMap((value) => value.items ?? [value]));
+    },
+  ],
+  ['replaces', replace],
+  ['renders', render],
+  ['contains', testOf((whole, part) => guards.membership(part, whole))],
+  ['isAmong', testOf(guards.membership)],
+  ['equals', testOf(guards.equality)],
+  ['startsWith', testOf(guards.prefix)],
+  ['matches', (call) => ({ ...doubtful(call), checks: guards.patternMatch(inputsOf(call), false) })],
+  ['matchesWhole', (call) => ({ ...doubtful(call), checks: guards.patternMatch(inputsOf(call), true) })],
+  ['checksType', ({ args }) => tested(guards.validation(args.slice(0, 1), ['nosql']))],
+];
+
+export const moduleName = (path: string): string =>
+  path
+    .replace(/^node:|\.default$/g, '')
+    .replace(/^(?:\.*\/)+/, 'local.')
+    .replaceAll('/', '.');
+
+/** The result of a library call that the tables describe. */
+export function modelled(knows: Knowledge, call: Call): Value | undefined {
+  const model = MODELS.find(([operation]) => knows.does(operation, call.names));
+  if (model) return model[1](call);
+  if (!knows.passes(call.names)) return undefined;
+  const inputs = call.receiver.taints.length > 0 ? [call.receiver] : inputsOf(call);
+  const isParsed = call.names.some((name) => /json/i.test(name));
+  const text = (call.receiver.text === undefined ? call.args[0] : call.receiver)?.text;
+  const taints = isParsed ? taintsOf(inputs) : derived(inputs).taints;
+  return { taints, text: text && `${text}\0` };
+}
+
+/** What a function's name alone says of its result, wherever it is defined. */
+export function byName(knows: Knowledge, call: Call): Value | undefined {
+  const [sanitizer] = knows.sanitizers(call.names);
+  if (sanitizer) {
+    // Cleaning a path that starts at the root drops every "..".
+    const isRooted = sanitizer.safeFor.length === 0 && call.args[0]?.text?.startsWith('/\0');
+    const { taints } = derived(inputsOf(call), isRooted ? ['path'] : sanitizer.safeFor);
+    return {
+      taints: taints.filter((taint) => isSecret(taint) || !INJECTIONS.every((kind) => taint.safeFor.includes(kind))),
+    };
+  }
+  return knows.does('checks', call.names) ? tested(guards.validation(inputsOf(call))) : undefined;
+}

@@ -1,0 +1,81 @@
+import type { Span } from '../grammars/expr.ts';
+import type { Kind, SourceKind } from '../kinds.ts';
+import { SECRET_NAMES, SELF_NAMES } from '../tables/common.ts';
+import { lookedUp } from './guards.ts';
+import type { Run } from './run.ts';
+import type { Scope } from './scope.ts';
+import { anyOf, constantOf, isSecret, isUntrusted, type Taint, type Value } from './values.ts';
+
+const MAX_NAME_LENGTH = 120;
+
+export function taintFrom(kind: SourceKind, label: string, at: Span, scope: Scope, safeFor: Kind[] = []): Taint {
+  return { origin: { kind, at, within: scope.frame.name }, label, safeFor, steps: [] };
+}
+
+/** Taints a value whose name is a source. */
+export function sourced(run: Run, value: Value, at: Span, scope: Scope): Value {
+  if (!value.names || value.taints.some((taint) => isUntrusted(taint) && !taint.unsure)) return value;
+  for (const name of value.names) {
+    const [source] = run.knows.sources([name]);
+    if (source) return { names: value.names, taints: [taintFrom(source.kind, name, at, scope, source.safeFor)] };
+  }
+  return value;
+}
+
+/** Taints a value whose name says that it is a credential. */
+function withSecret(value: Value, written: string, isField: boolean, at: Span, scope: Scope): Value {
+  if (!/pass|token|key|secret|hash|authorization/i.test(written)) return value;
+  const name = written.replace(/^[$@_]+|^get_?(?=[A-Z])/, '');
+  const isPassword = SECRET_NAMES.password.test(name);
+  const isStored = SECRET_NAMES.stored.test(name) || (isPassword && isField);
+  if (!isStored && !isPassword && !SECRET_NAMES.token.test(name)) return value;
+  if (value.function || value.checks || constantOf(value) !== undefined || value.taints.some(isSecret)) return value;
+  return { ...value, taints: [...value.taints, taintFrom(isStored ? 'password' : 'token', name, at, scope)] };
+}
+
+export const selfOf = (scope: Scope): Value => ({ taints: [], fields: scope.frame.self, names: ['self', 'this'] });
+
+export function readName(run: Run, name: string, at: Span, scope: Scope): Value {
+  if (SELF_NAMES.has(name)) return selfOf(scope);
+  const value = scope.lookUp(name) ?? sourced(run, { taints: [], names: [name] }, at, scope);
+  return scope.guarded(withSecret(value, name, false, at, scope));
+}
+
+/** The taint of one field of a value. A credential has none, and a record's id is seldom text. */
+function narrowed(taint: Taint, key?: string): Taint[] {
+  if (isSecret(taint)) return taint.before === undefined ? [] : [taint];
+  if (key === undefined || taint.before !== undefined || taint.label.length > MAX_NAME_LENGTH) return [taint];
+  const unsure = taint.unsure || (!isUntrusted(taint) && /^(?:id|pk|getId)$/i.test(key));
+  return [{ ...taint, unsure, label: /^\d+$/.test(key) ? taint.label : `${taint.label}.${key}` }];
+}
+
+/** A field, by what is already known of the object. */
+export function fieldOf(object: Value, key?: string): Value {
+  const known = key === undefined ? undefined : (object.fields?.get(key) ?? object.items?.[Number(key)]);
+  if (known) return known;
+  if (key === undefined && object.items) return anyOf(object.items);
+  const taints =
+    /^(?:length|size|count)$/i.test(key ?? '') && !object.names?.[0]?.match(/(?:query|body|params|args)$/)
+      ? []
+      : key !== undefined && object.fields
+        ? (object.rest ?? [])
+        : object.taints;
+  return {
+    taints: taints.flatMap((taint) => narrowed(taint, key)),
+    names: object.names?.map((name) => `${name}.${key ?? '?'}`.slice(-MAX_NAME_LENGTH)),
+  };
+}
+
+export function readMember(run: Run, object: Value, keyValue: Value, at: Span, scope: Scope): Value {
+  const key = constantOf(keyValue);
+  const field = fieldOf(object, key);
+  if (key === undefined) {
+    const keyedBy = keyValue.taints.length > 0 ? keyValue.taints : undefined;
+    return scope.guarded(keyedBy ? { ...field, keyedBy, checks: lookedUp(keyValue, object) } : field);
+  }
+  if (field.names?.[0] === 'module.exports') return selfOf(scope);
+  const isUnseen = object.fields === scope.frame.self && !object.fields.has(key) && key !== key.toUpperCase();
+  const named = isUnseen ? { ...field, taints: [taintFrom('field', `this.${key}`, at, scope)] } : field;
+  const value = object.fields?.has(key) ? named : sourced(run, named, at, scope);
+  return scope.guarded(withSecret(value, key, true, at, scope));
+}

@@ -1,0 +1,121 @@
+import type { FunctionExpr, Span } from '../grammars/expr.ts';
+import type { Kind } from '../kinds.ts';
+import { either, mapTaints, safeFor, type Check, type Taint, type Value } from './values.ts';
+
+/** What the scopes of one function share. */
+export interface Frame {
+  at: Span;
+  name: string;
+  /** Absent at the top of the file. */
+  function?: FunctionExpr;
+  isClass?: boolean;
+  /** The decorators that make the function a route. */
+  routes: string[];
+  /** The fields and methods of `this`. */
+  self: Map<string, Value>;
+  returned: Value[];
+  /** Work that waits for the end of the body, when every name in it is defined. */
+  deferred: (() => void)[];
+}
+
+interface Clearance {
+  label: string;
+  safeFor: Kind[];
+}
+
+const MAX_CLEARANCES = 64;
+
+/** Stands for every source. */
+export const EVERY_LABEL = '';
+
+// Where a URL or a message comes from vouches for all of it.
+const VOUCHING_PART = /\.(?:origin|host|hostname|netloc|getHost)$/i;
+
+/** The variables on one path through a function, and what the guards on that path have proved. */
+export class Scope {
+  readonly variables = new Map<string, Value>();
+  readonly declared = new Set<string>();
+  cleared: Clearance[];
+  /** The path has returned or thrown. */
+  ended = false;
+
+  constructor(
+    readonly frame: Frame,
+    readonly parent?: Scope,
+    /** The condition that leads here. */
+    readonly condition?: Span,
+  ) {
+    this.cleared = parent?.cleared ?? [];
+  }
+
+  lookUp(name: string): Value | undefined {
+    return this.variables.get(name) ?? this.parent?.lookUp(name);
+  }
+
+  /** The conditions within this function that lead here, as written. */
+  conditions(): string {
+    return `${this.condition?.text ?? ''} ${this.parent?.frame === this.frame ? this.parent.conditions() : ''}`;
+  }
+
+  /** The value, less the harm that guards have ruled out. */
+  guarded(value: Value): Value {
+    if (this.cleared.length === 0 || value.taints.length === 0) return value;
+    const clears = ({ label }: Clearance, other: string) =>
+      label === EVERY_LABEL ||
+      (other.startsWith(label) && (other.length === label.length || other[label.length] === '.'));
+    if (!value.taints.some(({ label }) => this.cleared.some((clearance) => clears(clearance, label)))) return value;
+    return mapTaints(value, (taint) =>
+      this.cleared.reduce<Taint>(
+        (all, clearance) => (clears(clearance, taint.label) ? safeFor(all, clearance.safeFor) : all),
+        taint,
+      ),
+    );
+  }
+
+  clear(label: string, kinds: Kind[]): void {
+    this.cleared = [
+      ...this.cleared.slice(-MAX_CLEARANCES),
+      { label: label.replace(VOUCHING_PART, ''), safeFor: kinds },
+    ];
+  }
+
+  trust({ taints, safeFor: kinds }: Check): void {
+    for (const taint of taints) if (!taint.unsure) this.clear(taint.label, kinds);
+  }
+
+  /** The path on which a condition had this outcome. */
+  fork(outcome: boolean, checks: Check[] = [], condition?: Span): Scope {
+    const scope = new Scope(this.frame, this, condition);
+    for (const check of checks) if ((check.when ?? outcome) === outcome) scope.trust(check);
+    return scope;
+  }
+
+  /** Goes on from where two forks meet. */
+  merge(yes: Scope, no: Scope, checks: Check[] = []): void {
+    if (yes.ended !== no.ended) {
+      const open = yes.ended ? no : yes;
+      for (const [name, value] of open.variables) this.variables.set(name, value);
+      this.cleared = open.cleared;
+      return;
+    }
+    for (const name of new Set([...yes.variables.keys(), ...no.variables.keys()])) {
+      const [a, b] = [yes, no].map((side) => side.read(name));
+      const value = a && b ? either(a, b) : (a ?? b);
+      if (value) this.variables.set(name, value);
+    }
+    this.ended ||= yes.ended;
+    // A test that both paths survive has kept nothing out.
+    if (checks.some((check) => check.when === undefined)) return;
+    this.cleared = yes.cleared.flatMap((clearance) => {
+      if (no.cleared.includes(clearance)) return [clearance];
+      const others = no.cleared.filter(({ label }) => label === clearance.label).flatMap((other) => other.safeFor);
+      const shared = clearance.safeFor.filter((kind) => others.includes(kind));
+      return shared.length > 0 ? [{ label: clearance.label, safeFor: shared }] : [];
+    });
+  }
+
+  read(name: string): Value | undefined {
+    const value = this.lookUp(name);
+    return value && this.guarded(value);
+  }
+}

@@ -1,0 +1,160 @@
+import type { FunctionExpr, Span } from '../grammars/expr.ts';
+import type { Kind, SourceKind } from '../kinds.ts';
+
+export interface Step {
+  at: Span;
+  verb: 'stored in' | 'passed to';
+  name: string;
+}
+
+export interface Origin {
+  kind: SourceKind;
+  at: Span;
+  /** The name of the function that reads the value. */
+  within: string;
+  /** For a parameter: its function and its position. */
+  parameter?: { of: FunctionExpr; index: number };
+}
+
+/** One way in which a value depends on a source. */
+export interface Taint {
+  origin: Origin;
+  /** The part of the source, such as `req.query.name`. A guard on one label covers the labels below it. */
+  label: string;
+  safeFor: Kind[];
+  /** It went through a function that may or may not pass it on. */
+  unsure?: boolean;
+  /** Set once it is spliced into a larger text: what stands before it. */
+  before?: string;
+  steps: Step[];
+}
+
+/** What a condition proves about the values that it tests. */
+export interface Check {
+  taints: Taint[];
+  safeFor: Kind[];
+  /** The outcome that proves it. Absent when it is not known which one does. */
+  when?: boolean;
+}
+
+/** What is known of a value at one point. Values are never changed, except for the fields of `this`. */
+export interface Value {
+  /** Its own and those of everything in it. */
+  taints: Taint[];
+  /** Dotted names that tables can match: what it was imported as, made by, or declared as. */
+  names?: string[];
+  /** Its text, with `HOLE` for what is not known. */
+  text?: string;
+  fields?: Map<string, Value>;
+  /** With `fields`: the taints of all other fields. */
+  rest?: Taint[];
+  items?: Value[];
+  function?: FunctionExpr;
+  checks?: Check[];
+  /** It was looked up by these keys, so it may be a prototype. */
+  keyedBy?: Taint[];
+}
+
+export const HOLE = '\0';
+export const CLEAN: Value = { taints: [] };
+
+// These bound the work for one expression, which keeps the analysis linear.
+const MAX_TAINTS = 12;
+const MAX_MEMBERS = 64;
+const MAX_STEPS = 8;
+
+export const isUntrusted = ({ origin }: Taint): boolean => ['request', 'browser', 'archive'].includes(origin.kind);
+export const isSecret = ({ origin }: Taint): boolean => origin.kind === 'password' || origin.kind === 'token';
+export const constantOf = (value?: Value): string | undefined =>
+  value?.text?.includes(HOLE) ? undefined : value?.text;
+
+const covers = (a: Taint, b: Taint) =>
+  a === b ||
+  (a.label === b.label &&
+    a.origin.kind === b.origin.kind &&
+    a.origin.parameter?.of === b.origin.parameter?.of &&
+    a.before === b.before &&
+    (!a.unsure || b.unsure) &&
+    a.safeFor.every((kind) => b.safeFor.includes(kind)));
+
+const weight = (taint: Taint) => (taint.unsure ? 0 : 2) + (isUntrusted(taint) ? 1 : 0);
+
+export function distinct(taints: Taint[]): Taint[] {
+  if (taints.length < 2) return taints;
+  const kept: Taint[] = [];
+  for (const taint of taints.length > MAX_TAINTS ? taints.toSorted((a, b) => weight(b) - weight(a)) : taints) {
+    if (kept.length < MAX_TAINTS && !kept.some((other) => covers(other, taint))) kept.push(taint);
+  }
+  return kept;
+}
+
+export function taintsOf(values: Value[]): Taint[] {
+  const taints = [];
+  for (const value of values) taints.push(...value.taints);
+  return distinct(taints);
+}
+
+export function safeFor(taint: Taint, kinds: Kind[]): Taint {
+  const added = kinds.filter((kind) => !taint.safeFor.includes(kind));
+  return added.length > 0 ? { ...taint, safeFor: [...taint.safeFor, ...added] } : taint;
+}
+
+export function withSteps(taint: Taint, ...steps: Step[]): Taint {
+  const all = [...taint.steps, ...steps];
+  return { ...taint, steps: all.length > MAX_STEPS ? all.toSpliced(MAX_STEPS / 2, all.length - MAX_STEPS) : all };
+}
+
+export function listOf(items: Value[]): Value {
+  return { taints: taintsOf(items), items: items.length > MAX_MEMBERS ? undefined : items };
+}
+
+export function withField(object: Value, key: string, field: Value): Value {
+  const rest = object.fields ? (object.rest ?? []) : object.taints;
+  if ((object.fields?.size ?? 0) >= MAX_MEMBERS) return withUnknownField(object, field);
+  const fields = new Map(object.fields).set(key, field);
+  return { ...object, fields, rest, taints: taintsOf([{ taints: rest }, ...fields.values()]) };
+}
+
+export function withUnknownField(object: Value, field: Value): Value {
+  if (field.taints.length === 0) return object;
+  const rest = distinct([...(object.rest ?? []), ...field.taints]);
+  return { ...object, rest, items: object.items && [...object.items, field], taints: taintsOf([object, field]) };
+}
+
+/** A value that is one or the other. */
+export function either(a: Value, b: Value, depth = 2): Value {
+  if (a === b) return a;
+  const [main, other] = b.taints.length > a.taints.length || a === CLEAN ? [b, a] : [a, b];
+  const value = { ...other, ...main, names: main.names ?? other.names, taints: taintsOf([a, b]) };
+  if (a.text !== b.text) value.text = `${main.text ?? other.text}${HOLE}`;
+  if (a.checks && b.checks) value.checks = [...a.checks, ...b.checks].slice(0, MAX_MEMBERS);
+  if ((a.items?.length ?? 0) !== (b.items?.length ?? 0) && other.taints.length > 0) value.items = undefined;
+  if (!value.fields) return value;
+  value.rest = distinct([a, b].flatMap((side) => (side.fields ? (side.rest ?? []) : side.taints)));
+  value.fields = new Map(other.fields);
+  for (const [key, field] of main.fields ?? []) {
+    const twin = other.fields?.get(key) ?? { taints: other.fields ? (other.rest ?? []) : other.taints };
+    value.fields.set(key, depth > 0 ? either(field, twin, depth - 1) : { taints: taintsOf([field, twin]) });
+  }
+  return value;
+}
+
+export const anyOf = (values: Value[]): Value =>
+  values.length > 0 ? values.reduce((all, value) => either(all, value)) : CLEAN;
+
+/** Replaces each taint, in the value's fields and items too. */
+export function mapTaints(value: Value, change: (taint: Taint) => Taint | Taint[], depth = 2): Value {
+  if (value.taints.length === 0 && !value.checks && !value.keyedBy) return value;
+  const changed = (taints: Taint[]) => distinct(taints.flatMap(change));
+  const inner = (part: Value) => mapTaints(part, change, depth - 1);
+  const { fields, items } = depth > 0 ? value : CLEAN;
+  return {
+    ...value,
+    taints: changed(value.taints),
+    rest: value.rest && changed(value.rest),
+    keyedBy: value.keyedBy && changed(value.keyedBy),
+    checks: value.checks?.map((check) => ({ ...check, taints: changed(check.taints) })),
+    fields: fields && new Map([...fields].map(([key, field]) => [key, inner(field)])),
+    items: items?.map(inner),
+  };
+}

@@ -1,0 +1,55 @@
+import type { Node } from 'web-tree-sitter';
+import type { Content } from '../../input/subject.ts';
+import type { Parse } from '../../syntax/parser.ts';
+import type { Grammar } from './grammars/syntax.ts';
+
+const BRACKETS = /\/\/.*|\/\*[^]*?(?:\*\/|$)|#\s.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[()[\]{}]/g;
+const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
+
+/** Blanks the brackets that close unseen code, and closes those that are left open. */
+function balanced(excerpt: string): string {
+  const open: string[] = [];
+  const text = excerpt.replace(BRACKETS, (token) => {
+    const closer = CLOSERS[token];
+    if (closer) open.push(closer);
+    return closer || token.length > 1 || open.pop() ? token : ' ';
+  });
+  return text + open.reverse().join('');
+}
+
+/** Each hunk of a diff by itself. Its closing brackets go on the unknown line that follows it. */
+function balancedHunks({ text, known = [] }: Content): string {
+  const lines = text.split('\n');
+  for (const { start, end } of known) {
+    const mended = balanced(`${lines.slice(start - 1, end).join('\n')}\n`).split('\n');
+    for (const [offset, line] of mended.entries()) if (line) lines[start - 1 + offset] = line;
+  }
+  return lines.join('\n');
+}
+
+export interface Parsed {
+  root: Node;
+  /** What was parsed. Its lines are numbered as the content's are. */
+  text: string;
+}
+
+/** Parses a file, or the parts of one that a diff shows. Nothing comes back for text that is over budget. */
+export function parseContent(
+  parse: Parse,
+  content: Content,
+  { surroundings = [], opening }: Grammar,
+): Parsed | undefined {
+  const isHeadless = opening && content.known && content.known[0]?.start !== 1;
+  const start = isHeadless ? opening : '';
+  const body = content.known ? balancedHunks(content) : content.text;
+  const attempts = [start + content.text, ...(content.known ? [start + body] : [])];
+  // Only an excerpt needs surroundings: a hunk, or a method by itself.
+  const isExcerpt = content.known || body.length < 20_000;
+  const wrapped = isExcerpt ? surroundings.map(([before, after]) => `${start}${before}${body}\n${after}`) : [];
+  for (const text of [...attempts, ...wrapped]) {
+    const root = parse(text);
+    if (!root || !root.hasError) return root && { root, text };
+  }
+  const root = parse(start + body);
+  return root && { root, text: start + body };
+}

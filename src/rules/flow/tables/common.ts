@@ -1,0 +1,127 @@
+import { INJECTIONS, LEAKS } from '../kinds.ts';
+import { everything, SQL_WORDS } from './picks.ts';
+import type { Sink, Table } from './table.ts';
+
+/** Calls whose meaning the engine models itself. */
+export const OPERATIONS = {
+  imports: 'require import __import__ *.import_module',
+  wraps: '*.{promisify,promisifyAll,bind,freeze,__importDefault,__importStar,_interopRequireDefault}',
+  formats: '*.{format,formatted,format_map,sprintf,vsprintf,substitute,safe_substitute}',
+  joins: '*.{join,implode}',
+  joinsPaths: `*.{path,posix,win32,filepath,posixpath}.{join,resolve} pathlib.Path Path Paths.get Path.{of,Combine}
+    File.join File *.joinpath *.root.join`,
+  concatenates: 'string.concat',
+  appends: '*.{push,unshift,append,appendLine,add,addAll,extend,insert,writeString}',
+  collects: 'append list tuple set frozenset array Arrays.asList {List,Set}.of *.concat Array.from array_merge',
+  gets: '*.{get,getlist,getAll,fetch,dig,pop,getOrDefault,permit,require,getString}',
+  replaces: '*.{replace,replaceAll,replaceAllString,sub,gsub,tr,delete,str_replace,preg_replace}',
+  /** These keep a credential whole. */
+  renders: `str string repr dict *.{toString,to_s,to_json,stringify,dumps,inspect,json_encode,print_r,var_export,environ.copy}
+    {zap,slog}.{string,any} Object.{assign,entries,values}`,
+  maps: '*.{map,flatMap,then,collect,select}',
+  testsEach: '*.{some,every,any?,all?,none?,anyMatch,allMatch,any,all}',
+  setsType: '*.{type,contentType,setContentType,setHeader,set,header}',
+  contains:
+    '*.{includes,include?,has,has_key,key?,hasOwn,hasOwnProperty,contains,containsKey,containsAny,indexOf,member?,strpos,str_contains}',
+  isAmong: 'in_array array_key_exists *.in?',
+  equals: '*.{equals,equalsIgnoreCase,equalFold}',
+  startsWith: '*.{startsWith,start_with?,hasPrefix,str_starts_with,is_relative_to}',
+  matches: '*.{test,match,match?,exec,search,matchString,isMatch,preg_match}',
+  matchesWhole: '*.{fullmatch,matches}',
+  checksType: 'typeof isinstance is_string',
+  checks: `*.*{valid,safe,allow,permitted,trusted,whitelist,legal,forbidden,blocked,blacklist,traversal}*
+    *.{is,is_}{digit,decimal,numeric,alnum,alpha*,identifier,int*,number,finite,nan,uuid,ip*,local*,private*,public*,internal*,inside*,within*,sub*,path*,child*}
+    ctype_* filter_var *.{tryParse,commonpath,commonprefix}`,
+  /** Text that is given to these is not run, whatever it looks like. */
+  shows: `*.*{log,print,debug,info,warn,error,exception,trace,fatal,write,assert,expect,echo,puts,send,message,explain}* len
+    *.{set,put,text,sql}`,
+};
+
+/** Names of credentials, by their last word. Many flags and labels end in "password" too, so the starts are listed. */
+export const SECRET_NAMES = {
+  stored:
+    /^(?:(?:hashed|encrypted)_?password|password_?(?:hash|digest)|pw_?hash|private_?key|secret_?key|jwt_?secret)$/i,
+  password: /^(?:(?:user|db|admin|new|old|current|plain|plaintext|raw|smtp|root|database)_?)?pass(?:word|wd|phrase)$/i,
+  token:
+    /^(?:(?:access|refresh|auth|bearer|api|session|id|reset|oauth|jwt)_?token|(?:\w+_)?api_?key|(?:client|api|app|webhook)_?secret|authorization)$/i,
+};
+
+export const SELF_NAMES = new Set(['this', 'self', 'cls', '$this', 'static', 'exports']);
+
+/** Types whose values cannot carry text. */
+export const PLAIN_TYPE =
+  /^\W*(?:(?:Optional|Annotated|List|list|Nullable|Array)[[<])?(?:u?int\d*|integer|long|short|float\d*|double|decimal|bool|boolean|number|bigint|uuid(?:\.UUID)?|guid|date|datetime|time\.\w+|Local(?:Date|Time)\w*|Literal\[.*|'[^']*'(?:\s*\|\s*'[^']*')*)(?:[\]>,?[\s].*)?$/i;
+
+/** Code that speaks of these has made a weaker setting the user's own choice. */
+export const DELIBERATE =
+  /insecure|ignor|skip|verif|unsafe|self.?signed|tls|ssl|cert|trust|dev|debug|test|local|allow|disable/i;
+
+/** Whatever function gets a whole statement is taken to run it. */
+export const ANY_STATEMENT: Sink = {
+  kind: 'sql',
+  names: '*.*',
+  after:
+    /^[\s(]*(?:select\s[^]*\bfrom\s[^]*\b(?:where|limit|order by)\s|(?:insert|replace)\s+(?:\w+\s+){0,2}into\s[^]*\bvalues|update\s+\S+\s+set\s|delete\s+from\s[^]*\bwhere\s)/i,
+};
+
+/** Where a statement takes a value or a sort order. Elsewhere, callers usually hand in names or SQL of their own. */
+export const SQL_VALUE =
+  /(?:[=<>]|\b(?:like|limit|offset|between|by|in\s*\(|values\s*\((?:[^)]|\(\))*))[\s(]*["'%]*$|'[^'\s]*(?<![\w)]')$/i;
+
+/** Text after which a value still decides the host of a URL. */
+export const OPEN_HOST = /^(?:[a-z\0]+:\/\/[^/?#]*)?$/i;
+
+export const common: Table = {
+  title: 'Every language',
+  sinks: [
+    {
+      kind: 'sql',
+      names: '*.{query,queryRow,execute,executemany,executescript,exec,prepare,raw,executeQuery,executeUpdate}',
+      after: SQL_WORDS,
+    },
+    {
+      kind: 'logged',
+      names: `*.{*logger,log,_log,logging,console,slog,logrus,winston}.*.{log,trace,debug,info,warn,warning,error,exception,critical,fatal,print}{,f,ln,w}
+        *.*logger.log{Trace,Debug,Information,Warning,Error,Critical} error_log`,
+      pick: everything,
+    },
+  ],
+  sanitizers: [
+    {
+      names: `{int,float,bool,boolean,number,bigint,long,integer,decimal,len,count,abs,round,ord,intval,floatval,absint,number_format,date,md5,sha1,hash}
+        Math.* *.{parseInt,parseFloat,parseLong,parseDouble,parseBool,parseUint,atoi,to_i,to_f,toFixed,toInt*,size,length,hexdigest,digest,isoformat,strftime,toISOString,UUID,ObjectId}
+        {int,long,integer,guid,uuid,double,decimal}.{parse,valueOf,fromString} *.*{hash,encrypt,mask,redact,slugify}*`,
+      safeFor: [...INJECTIONS, ...LEAKS],
+    },
+    { names: '*.{basename,base,getFileName,secure_filename,safe_join,secureJoin,extname,ext}', safeFor: ['path'] },
+    {
+      names: `*.{htmlspecialchars,htmlentities,strip_tags,esc_html,esc_attr,escapeHtml*,html_escape,htmlEscape*,htmlEncode,encodeForHtml,forHtml,conditional_escape,format_html}
+        {html,markupsafe,cgi,he,_,lodash,validator,flask}.{escape,escapeString,encode} escape-html h DOMPurify.sanitize bleach.clean`,
+      safeFor: ['xss'],
+    },
+    {
+      names:
+        '*.{encodeURIComponent,urlencode,rawurlencode,queryEscape,pathEscape,quote_plus,escapeDataString} urllib.*.quote URLEncoder.encode',
+      safeFor: ['xss', 'path', 'ssrf', 'template', 'pollution'],
+    },
+    {
+      names: '*.{escapeshellarg,shellescape,shellquote} {shlex,pipes,shellwords}.{quote,join,escape}',
+      safeFor: ['command'],
+    },
+    { names: '*.{unescape,unquote,unquote_plus,queryUnescape,pathUnescape} {path,filepath}.clean', safeFor: [] },
+    {
+      names: '*.*{escap,sanitiz,sanitis,quote,clean,secure,purif}* *.{safe,make_safe,toSafe}* esc esc_* addslashes',
+      safeFor: INJECTIONS,
+    },
+  ],
+  passes: `*.{trim*,strip,lstrip,rstrip,ltrim,rtrim,chomp,lower,upper,toLower*,toUpper*,downcase,upcase,strtolower,strtoupper,title,capitalize}
+    *.{slice,substr,substring,split*,rsplit,explode,partition,removeprefix,removesuffix,padStart,padEnd,shift,first,last,at,filter,sort,sorted,reverse,items,keys,values,entries,enumerate,copy}
+    *.{encode,decode,decodeURI*,urldecode,*b64decode,base64_decode,decode64,decodeString,atob,fromBase64String,getBytes,valueOf,bytes,unicode,dedent}
+    *.{normalize,normpath,abspath,realpath,resolve,expanduser,dirname,abs,fromSlash,toSlash,getFullPath,expand_path,relpath,relative,rel}
+    {JSON,url,querystring,qs,uri}.parse json.loads json_decode URL URI URLSearchParams *.{urlparse,urlsplit,urljoin,parse_qs,readAll} Buffer.from`,
+  validators: `*.{validate,assert,ensure,verify}* *.check{,_}{path,url,name,input,id,param,safe,valid,host,file,arg,access}* *.require{,_}{valid,safe}*
+    int float *.{atoi,parseLong,UUID,ip_address,relative_to} strconv.parse* Integer.parseInt {int,guid,uuid}.{parse,fromString} *.*schema.parse`,
+  contexts: `$req $request req request res resp response reply ctx context next db conn connection cursor cur session tx
+    *Request *Response *Context *.{Request,ResponseWriter,Context,Ctx}`,
+  exits: '*.{abort,abort!,exit,die,wp_die,panic,fatal,fatalf,halt,raise,fail} ctx.throw',
+};

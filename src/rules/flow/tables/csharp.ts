@@ -1,0 +1,63 @@
+import * as pick from './picks.ts';
+import type { Table } from './table.ts';
+
+export const csharp: Table[] = [
+  {
+    title: 'The standard library, ASP.NET, ADO.NET, Entity Framework and Dapper',
+    sources: [
+      {
+        kind: 'request',
+        names:
+          '*.{Request,HttpRequest}.{Query,QueryString,Form,Params,Headers,Cookies,Body,InputStream,RouteValues} IFormFile.FileName',
+      },
+      { kind: 'archive', names: '{ZipArchiveEntry,*.Entries}.FullName' },
+    ],
+    annotations: 'From{Query,Route,Body,Form,Header}',
+    routes: 'Http{Get,Post,Put,Patch,Delete} Route',
+    contexts: 'FromServices CancellationToken IFormFile',
+    sinks: [
+      {
+        kind: 'sql',
+        names:
+          '{Sql,Npgsql,MySql,Sqlite,Oracle,OleDb,Odbc}{Command,DataAdapter} *.CommandText= *.{FromSqlRaw,ExecuteSqlRaw*,SqlQueryRaw}',
+      },
+      {
+        kind: 'command',
+        names: 'Process.Start ProcessStartInfo',
+        pick: (call) =>
+          pick.mentions(/^(?:\S*\/)?(?:cmd|\w*sh|powershell)(?:\.exe)?$/i)(call) ? [call.args[1]] : [call.args[0]],
+      },
+      { kind: 'command', names: '*.Arguments=', after: /^\s*[-/]c(?:ommand)?\s/i },
+      { kind: 'code', names: 'CSharpScript.{Evaluate,Run}Async' },
+      {
+        kind: 'path',
+        names:
+          '*.File.{Read*,Write*,Append*,Open*,Create,Delete} Directory.{Delete,GetFiles} FileStream PhysicalFile *.ExtractToFile',
+      },
+      {
+        kind: 'ssrf',
+        names:
+          '*.{*httpClient,_client,client,_http,WebClient}.{Get,GetString,GetStream,GetByteArray,Post}Async *.Download{String,Data} WebRequest.Create',
+      },
+      {
+        kind: 'deserialization',
+        names: '{Binary,Soap,Los,ObjectState}Formatter.Deserialize NetDataContractSerializer.{Deserialize,ReadObject}',
+      },
+      { kind: 'xss', names: 'Html.Raw HtmlString *.Response.Write' },
+      { kind: 'xss', names: '*.Content *.Response.WriteAsync', after: pick.MARKUP },
+      { kind: 'returned', names: 'Ok Json Results.{Ok,Json}', pick: pick.everything },
+    ],
+    settings: [
+      {
+        kind: 'certificate',
+        names: '*.{Server,Remote}Certificate*ValidationCallback=',
+        when: (call) =>
+          pick.mentions(/DangerousAcceptAny/)(call) ||
+          /=>\s*(?:\{\s*return\s+)?true\W*$/.test(call.args[0]?.function?.at.text ?? ''),
+      },
+      { kind: 'signature', names: '*.{RequireSignedTokens,ValidateIssuerSigningKey}=', when: pick.switchedOff },
+    ],
+    passes: 'MemoryStream StreamReader Uri StringBuilder *.MapPath',
+    fixes: { sql: 'Write @name in the text, and add the value to the command with Parameters.AddWithValue.' },
+  },
+];

@@ -1,0 +1,167 @@
+import { constantOf } from '../engine/values.ts';
+import * as pick from './picks.ts';
+import type { Call, Table } from './table.ts';
+
+const REQUEST =
+  '{req,request,*.req,ctx.request,this.request,express.Request,{Fastify,Next,NextApi}Request,IncomingMessage}';
+const RESPONSE = '{res,resp,response,reply,*.res}';
+
+// Other libraries share these method names, but put their conditions under `where`.
+const mongoFilter = ({ args: [filter] }: Call) => (filter?.fields?.has('where') || filter?.function ? [] : [filter]);
+
+const node: Table = {
+  title: 'Node.js',
+  sinks: [
+    {
+      kind: 'command',
+      names: `*.{child_process,childProcess,cp,shell,shelljs}.*.{exec,execSync,execAsync} exec execSync execAsync execPromise execP
+        {execa.,}execaCommand{,Sync} execa.{command,shell}{,Sync} *.{execSync,execAsync} {child-process-promise,sudo-prompt}.exec`,
+    },
+    { kind: 'command', names: '*.{spawn,execFile}{,Sync} cross-spawn execa Bun.spawn', pick: pick.commandWords() },
+    { kind: 'code', names: '{window.,global.,globalThis.,}eval vm.{runIn*,Script,compileFunction} $where= safe-eval' },
+    { kind: 'code', names: 'Function', pick: pick.argument(-1) },
+    { kind: 'code', names: '{window.,}{setTimeout,setInterval}', after: /\(/ },
+    {
+      kind: 'path',
+      names: `{fs,fs-extra,fse,fsp,fsPromises,graceful-fs}.*.{readFile,writeFile,appendFile,createReadStream,createWriteStream,unlink,rm,rmdir,readdir,mkdir,open,remove,outputFile,readJson}{,Sync}
+        {readFile,writeFile}{,Sync} createReadStream createWriteStream Bun.{file,write} Deno.{readFile,readTextFile,writeTextFile} rimraf *.mv`,
+    },
+    { kind: 'path', names: '{fs,fs-extra,fse}.*.{rename,copyFile,copy,cp,move}{,Sync}', pick: pick.firstTwo },
+    {
+      kind: 'ssrf',
+      names:
+        '{fetch,node-fetch,axios,got,needle,superagent,undici,ky,request}{,.get,.post,.put,.head,.request,.fetch} {http,https}.{get,request} page.goto',
+      pick: pick.argument(0, 'url', 'uri', 'host', 'hostname'),
+    },
+    { kind: 'pollution', names: '__proto__=' },
+    { kind: 'deserialization', names: '*.unserialize {funcster,cryo}.{deepDeserialize,parse}' },
+    {
+      kind: 'template',
+      names:
+        '{ejs,pug,jade}.{render,compile} {handlebars,dot,_,lodash}.{compile,template} {nunjucks,*.env}.renderString',
+    },
+  ],
+  settings: [
+    {
+      kind: 'certificate',
+      names: '*.{rejectUnauthorized,strictSSL,NODE_TLS_REJECT_UNAUTHORIZED}=',
+      when: pick.switchedOff,
+    },
+    {
+      kind: 'signature',
+      names: '{jwt,jsonwebtoken,jwtService,*.jwtService}.decode {jose.,}decodeJwt',
+      when: (call) =>
+        call.args.length < 3 &&
+        constantOf(call.args[1]) === undefined &&
+        !call.args[1]?.names &&
+        pick.neverVerified(call),
+    },
+    { kind: 'signature', names: 'algorithms=', when: pick.mentions(/^none$/i) },
+  ],
+  sources: [
+    { kind: 'password', names: 'process.env' },
+    {
+      kind: 'archive',
+      names: '{entry,zipEntry}.{fileName,entryName} ArchiveEntry.{path,name,fileName} adm-zip.getEntries.entryName',
+    },
+  ],
+  callbacks: [{ names: '*.on:entry', parameters: ['ArchiveEntry'] }],
+  fixes: {
+    command: "Use execFile or spawn with a list of arguments and no shell: execFile('program', ['--', value]).",
+    signature: "Call jwt.verify(token, key, { algorithms: ['HS256'] }), with your own algorithm, and use its result.",
+  },
+};
+
+const servers: Table = {
+  title: 'Express, Fastify, Koa, Hono, NestJS, Next.js, AWS Lambda and node:http',
+  sources: [
+    { kind: 'request', names: `${REQUEST}.{query,body,payload,json,cookies} ctx.query {h3.,}{getQuery,readBody}` },
+    {
+      kind: 'request',
+      names: `${REQUEST}.{params,param,queries,headers,header,get,text,formData,parseBody,nextUrl,files,file.originalname}
+        ctx.{params,headers,querystring} event.{queryStringParameters,pathParameters,body}`,
+      safeFor: ['nosql'],
+    },
+    { kind: 'request', names: `${REQUEST}.{url,originalUrl,path} ctx.{url,path,originalUrl}`, safeFor: ['nosql'] },
+  ],
+  annotations: 'Query Param Body Headers QueryParam',
+  routes: 'Get Post Put Patch Delete',
+  callbacks: [
+    {
+      names: '*.{app,*router,server,fastify,express}.*.{get,post,put,patch,delete,all,use}{,:*} *.createServer',
+      parameters: ['req', 'res'],
+    },
+    { names: `${REQUEST}.on:data`, parameters: ['req.body'] },
+  ],
+  sinks: [
+    {
+      kind: 'xss',
+      names: `{res,resp,response,*.res}.*.send {c,ctx}.html`,
+      pick: ({ args: [body] }) =>
+        body?.fields ||
+        body?.items ||
+        body?.taints.some(({ label }) => /\.(?:body|query|params|headers)$/.test(label) && body.text === undefined)
+          ? []
+          : [body],
+    },
+    { kind: 'xss', names: `${RESPONSE}.*.{send,write,end} ctx.body= Response`, after: pick.MARKUP },
+    {
+      kind: 'path',
+      names: `${RESPONSE}.*.{sendFile,download}`,
+      pick: (call) => (pick.option(call, 'root') ? [] : [call.args[0]]),
+    },
+    {
+      kind: 'returned',
+      names: `${RESPONSE}.*.{json,send,end} {c,NextResponse}.json ctx.body= return`,
+      pick: ({ args }) => [args[0]],
+    },
+  ],
+};
+
+const databases: Table = {
+  title: 'SQL drivers, Knex, Prisma, Sequelize, TypeORM and MongoDB',
+  sinks: [
+    {
+      kind: 'sql',
+      names: `*.{db,pool,conn,connection,knex,sequelize,database,trx,tx}.{query,execute,exec,prepare,raw} {pg,mysql,mysql2}.*.{query,execute}
+        *.{$queryRawUnsafe,$executeRawUnsafe,whereRaw,orderByRaw,havingRaw,joinRaw} {sql,Prisma}.{raw,unsafe} *.sequelize.literal`,
+      pick: pick.argument(0, 'text', 'sql'),
+    },
+    {
+      kind: 'sql',
+      names: '*.{all,get,run,each,any,one,many,none,oneOrNone}',
+      after: /^\s*(?:select|insert|update|delete)\s[^]*\b(?:from|into|set)\s/i,
+    },
+    { kind: 'sql', names: '*.{where,andWhere,orWhere,having}', after: /[=<>]|\b(?:like|in)\s/i },
+    {
+      kind: 'nosql',
+      names:
+        '*.{findOne,findOneAnd*,updateOne,updateMany,deleteOne,deleteMany,countDocuments} *.collection.find db.*.find',
+      pick: mongoFilter,
+    },
+  ],
+};
+
+const browser: Table = {
+  title: 'Browsers, jQuery, React and Angular',
+  sources: [
+    {
+      kind: 'browser',
+      names:
+        '{window.,document.,}location.{hash,search,href} document.{URL,documentURI,referrer} window.name MessageEvent.data *.useSearchParams',
+    },
+    { kind: 'browser', names: 'MessageEvent.origin' },
+  ],
+  callbacks: [{ names: '{window.,}addEventListener:message', parameters: ['MessageEvent'] }],
+  sinks: [
+    {
+      kind: 'xss',
+      names:
+        '*.{innerHTML,outerHTML,srcdoc,__html}= document.{write,writeln} *.{bypassSecurityTrustHtml,createContextualFragment} {$,jQuery}.*.html',
+    },
+    { kind: 'xss', names: '*.insertAdjacentHTML', pick: pick.argument(1) },
+    { kind: 'xss', names: '{$,jQuery} {$,jQuery}.*.{append,prepend,after,before}', after: pick.MARKUP },
+  ],
+};
+
+export const javascript = [node, servers, databases, browser];

@@ -1,0 +1,60 @@
+import { constantOf, type Value } from '../engine/values.ts';
+import type { Call, Sink } from './table.ts';
+
+type Pick = NonNullable<Sink['pick']>;
+
+/** A named argument, or a field of an options object. */
+export const option = ({ keywords, args }: Call, key: string): Value | undefined =>
+  keywords.get(key) ?? args.find((arg) => arg.fields?.has(key))?.fields?.get(key);
+
+/** The text at a position, or under one of these names. Other fields, and all items but the first, are mere data. */
+export function argument(index: number, ...keys: string[]): Pick {
+  return (call) => {
+    const value = call.args.at(index);
+    const isStructure = value?.fields && value.text === undefined;
+    return [isStructure ? undefined : (value?.items?.[0] ?? value), ...keys.map((key) => option(call, key))];
+  };
+}
+
+export const firstTwo: Pick = ({ args }) => args.slice(0, 2);
+export const everything: Pick = ({ args, keywords }) => [...args, ...keywords.values()];
+export const receiver: Pick = (call) => [call.receiver];
+
+export const isOff = (value?: Value): boolean => /^(?:false|0)$/i.test(constantOf(value) ?? '');
+export const switchedOff = ({ args }: Call): boolean => isOff(args.at(-1));
+export const switchedOn = ({ args }: Call): boolean => /^(?:true|1)$/i.test(constantOf(args.at(-1)) ?? '');
+
+/** Whether an argument is, or is named, something like this. */
+export function mentions(pattern: RegExp): (call: Call) => boolean {
+  const fits = (value: Value): boolean =>
+    [value.text ?? '', ...(value.names ?? [])].some((text) => pattern.test(text)) || (value.items?.some(fits) ?? false);
+  return (call) => everything(call).some((value) => value && fits(value));
+}
+
+/** Reading a token before verifying it, or only to see when it expires, is ordinary. */
+export const neverVerified = ({ surroundings }: Call): boolean =>
+  !/verify\w*\(|\bexp\b|expir|\bkid\b|\biss\b|issuer|algorithms\s*=[^]*decode\(|decode\([^]*decode\(/i.test(
+    surroundings,
+  );
+
+/** What a shell reads, or else the program's name, from a command that is given as words. */
+export function commandWords(skipped = 0): Pick {
+  return (call) => {
+    const given = [...call.args.slice(skipped), call.keywords.get('args')].filter((arg) => arg !== undefined);
+    const words = given.flatMap((arg) => arg.items ?? (arg.fields ? [] : [arg]));
+    const shell = option(call, 'shell');
+    if (shell && !isOff(shell)) return call.keywords.has('shell') ? words.slice(0, 1) : words;
+    const flag = words.findIndex((word) => /^(?:-\w?c|\/c|-command)$/i.test(constantOf(word) ?? ''));
+    const isShell = words.slice(0, flag).some((word) => /(?:sh|cmd|shell)(?:\.exe)?$/i.test(word.text ?? ''));
+    if (flag > 0 && isShell) return [words[flag + 1]];
+    // Text around the value fixes the program, and a list of unknown length may hold it anywhere.
+    const [program] = words;
+    const chosen = program?.taints.filter(({ before, origin }) => before === undefined && origin.kind === 'request');
+    return [chosen && { taints: chosen.map((taint) => ({ ...taint, unsure: taint.unsure || !program?.names })) }];
+  };
+}
+
+export const SPLICED = /(?:)/;
+export const MARKUP = /<[a-z!]/i;
+export const SQL_WORDS =
+  /\b(?:select|insert|update|delete|where|from|values|order by|like|limit|create|drop|alter|call|exec)\s/i;
