@@ -8,6 +8,9 @@ import { likeness, wordingLikeness } from './likeness.ts';
 
 /** Outside a function, rewritten code counts as the same only this near to where it was. */
 const NEAR_LINES = 20;
+const MOST_COMPARED = 16;
+
+type Fit = (sighting: Sighting, entry: Entry, library: Library) => Promise<boolean>;
 
 /**
  * Gives each sighting its id: that of the earlier finding about the same code, or else one made from that code.
@@ -20,39 +23,36 @@ export async function identify(
   recent: Entry[],
 ): Promise<Sighting[]> {
   const earlier = new Map([...recent, ...open].map((entry) => [idOf(entry), entry]));
-  const byCode = groupBy(
-    [...earlier.values()].flatMap((entry) => keysOf(entry).map((key) => ({ key, entry }))),
-    ({ key }) => key,
-  );
-  const openByPath = groupBy(open, ({ finding }) => finding.file);
-  const isOpen = new Set(open);
-
-  const pairs: { sighting: Sighting; id: string; score: number }[] = [];
-  for (const sighting of sightings) {
-    await pace();
-    const alike = new Set(
-      keysOf(sighting)
-        .flatMap((key) => byCode.get(key) ?? [])
-        .map(({ entry }) => entry),
-    );
-    for (const entry of new Set([...alike, ...(openByPath.get(sighting.place.path) ?? [])])) {
-      const same = alike.has(entry) && (await isSame(library, sighting, entry));
-      if (!same && !(isOpen.has(entry) && (await isRewritten(sighting, entry)))) continue;
-      pairs.push({
-        sighting,
-        id: idOf(entry),
-        score: (isOpen.has(entry) ? 200 : 0) + (same ? 100 : 0) + closeness(sighting, entry),
-      });
-    }
-  }
-
   const ids = new Map<Sighting, string>();
   const given = new Set<string>();
-  for (const { sighting, id } of pairs.sort((a, b) => b.score - a.score)) {
-    if (ids.has(sighting) || given.has(id)) continue;
-    ids.set(sighting, id);
-    given.add(id);
-  }
+  const pairUp = async (entries: Entry[], keysOf: (entry: Entry) => string[], fits: Fit) => {
+    const keyed = entries.flatMap((entry) =>
+      given.has(idOf(entry)) ? [] : keysOf(entry).map((key) => ({ key, entry })),
+    );
+    const byKey = groupBy(keyed, ({ key }) => key);
+    const pairs: { sighting: Sighting; id: string; score: number }[] = [];
+    for (const sighting of sightings.filter((unpaired) => !ids.has(unpaired))) {
+      await pace();
+      const alike = new Set(
+        keysOf(sighting)
+          .flatMap((key) => byKey.get(key) ?? [])
+          .map(({ entry }) => entry),
+      );
+      for (const entry of nearest([...alike], sighting)) {
+        if (await fits(sighting, entry, library))
+          pairs.push({ sighting, id: idOf(entry), score: closeness(sighting, entry) });
+      }
+    }
+    for (const { sighting, id } of pairs.sort((a, b) => b.score - a.score)) {
+      if (ids.has(sighting) || given.has(id)) continue;
+      ids.set(sighting, id);
+      given.add(id);
+    }
+  };
+  await pairUp(open, codeKeys, isSame);
+  await pairUp(open, ({ finding }) => [finding.file], isRewritten);
+  await pairUp([...earlier.values()], codeKeys, isSame);
+
   const taken = new Set(earlier.keys());
   const copies = new Map<string, number>();
   return sightings.map((sighting) => ({
@@ -61,7 +61,15 @@ export async function identify(
   }));
 }
 
-const keysOf = ({ anchor }: Entry) => [...anchor.statements, anchor.lines.join()];
+const codeKeys = ({ anchor }: Entry) => [...anchor.statements, anchor.lines.join()];
+
+function nearest(entries: Entry[], { finding, anchor }: Sighting): Entry[] {
+  const distance = (entry: Entry) =>
+    Math.abs(entry.finding.line - finding.line) +
+    (entry.anchor.symbol === anchor.symbol ? 0 : 1e7) +
+    (entry.finding.file === finding.file ? 0 : 1e8);
+  return entries.sort((a, b) => distance(a) - distance(b)).slice(0, MOST_COMPARED);
+}
 
 function newId({ anchor, place }: Sighting, taken: Set<string>, copies: Map<string, number>): string {
   const code = digest(anchor.statements[0], anchor.symbol ?? TOP_LEVEL, Boolean(anchor.removed));
@@ -74,7 +82,7 @@ function newId({ anchor, place }: Sighting, taken: Set<string>, copies: Map<stri
   return id;
 }
 
-async function isSame(library: Library, { anchor, place }: Sighting, entry: Entry): Promise<boolean> {
+async function isSame({ anchor, place }: Sighting, entry: Entry, library: Library): Promise<boolean> {
   if (!sharesCode(anchor, entry.anchor)) return false;
   const { file } = entry.finding;
   const here = library.file(place.path);
