@@ -1,6 +1,7 @@
 import { groupBy } from '../group.ts';
+import { linesOf } from '../input/lines.ts';
 import { memoize } from '../memoize.ts';
-import { type Definition, flatten } from '../syntax/outline.ts';
+import { type Definition, enclosing, flatten } from '../syntax/outline.ts';
 import type { Document } from './document.ts';
 import { isTest, type Neighbours } from './neighbours.ts';
 import { definitionSnippet, snippetOf } from './snippets.ts';
@@ -8,6 +9,7 @@ import { type Snippet, textOf, type Unit, wordsOf } from './unit.ts';
 
 const MOST_DEFINITIONS = 6;
 const MOST_LINES = 25;
+const MOST_LINES_SEARCHED = 300;
 const MOST_NAMESAKES = 2;
 
 /** Members of built-in types. A project's own member of that name is seldom the one that is meant. */
@@ -82,7 +84,7 @@ export class Definitions {
       const explains = !found.length && !use.member && imported && imported.end === imported.header && isNews(imported);
       snippets.push(...(explains ? [snippetOf(document, [imported])] : found));
     }
-    return snippets;
+    return [...(await localOrigins(unit, document, shown)), ...snippets];
   }
 
   async #elsewhere(use: Use, document: Document): Promise<Snippet[]> {
@@ -99,6 +101,25 @@ export class Definitions {
     }
     return found;
   }
+}
+
+/** For a window into a long function: the lines above it that last assign the variables that it uses. */
+async function localOrigins(unit: Unit, document: Document, shown: Set<number>): Promise<Snippet[]> {
+  const line = unit.rows.find((row) => row.mark === '+')?.line ?? 0;
+  const own = enclosing(await document.outline(), line).find(({ kind }) => kind === 'function');
+  if (!own || isTest(document.path)) return [];
+  const above = linesOf({ start: Math.max(own.header, line - MOST_LINES_SEARCHED), end: line }).filter(
+    (at) => !COMMENT.test(document.line(at)),
+  );
+  const origins = usesIn(unit).flatMap(({ name, member }) => {
+    const assigns = new RegExp(String.raw`(?<![\w.>])${name}\b[^=(.]{0,60}(?<![!<>])=(?![=>])`);
+    const origin = member
+      ? undefined
+      : above.findLast((at) => document.line(at).includes(name) && assigns.test(document.line(at)));
+    return origin && !shown.has(origin) ? [origin] : [];
+  });
+  const ranges = [...new Set(origins)].slice(0, MOST_DEFINITIONS).map((start) => ({ start, end: start }));
+  return ranges.length ? [snippetOf(document, ranges)] : [];
 }
 
 /** Where members need their object, a bare name cannot mean one. */

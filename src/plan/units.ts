@@ -8,11 +8,12 @@ import { type Block, blockAt, symbolOf } from './blocks.ts';
 import { changedRows, type Side, sideOf } from './changed-rows.ts';
 import { fileNotes } from './file-notes.ts';
 import type { Library } from './library.ts';
+import { isTest } from './neighbours.ts';
 import { isChanged, type Row, rowsAt, type Unit } from './unit.ts';
 import { cutToSize, windowsAround } from './windows.ts';
 
-const LONGEST_SHOWN_WHOLE = 40;
-const MARGIN_IN_FUNCTION = 10;
+const LONGEST_SHOWN_WHOLE = 50;
+const MARGIN_IN_FUNCTION = 12;
 const MARGIN_ELSEWHERE = 3;
 
 /** What triage and the rules leave for the model in one file. */
@@ -80,7 +81,7 @@ async function codeUnits({ file, edits }: Reading, library: Library): Promise<Un
   const units = [...groupBy(changes, ({ block }) => block)].flatMap(([block, entries]) => {
     const rows = entries.map(({ row }) => (whole ? { ...row, mark: '' as const } : row));
     const survives = blockAt(after.blocks, block.start) === block;
-    const windows = survives ? windowsAround(rows, marginOf(block), block, after.document) : [rows];
+    const windows = survives ? windowsAround(rows, marginOf(block, file), block, after.document) : [rows];
     return windows.flatMap(cutToSize).map((piece) => unitOf(trimBlankEdges(piece), block, survives));
   });
   // Blank lines between definitions say nothing once a neighbour is read.
@@ -99,7 +100,8 @@ const startsNewLife = ({ change, path, oldPath = path, after }: SourceFile) =>
 const sameKind = (a: string, b: string) =>
   posix.extname(a) === posix.extname(b) || [a, b].every((path) => /\.[cm]?[jt]sx?$/.test(path));
 
-function marginOf(block: Block): number {
+function marginOf(block: Block, { path }: SourceFile): number {
+  if (isTest(path)) return MARGIN_ELSEWHERE;
   if (block.own?.kind === 'function' && lineCount(block) <= LONGEST_SHOWN_WHOLE) return LONGEST_SHOWN_WHOLE;
   return [block.own, ...block.around].some((part) => part?.kind === 'function') ? MARGIN_IN_FUNCTION : MARGIN_ELSEWHERE;
 }
