@@ -1,6 +1,13 @@
 import { build } from 'rolldown';
 
 const READ_BUNDLED_WASM = `export const readWasm = async (name) => readBundledFile('wasm/' + name + '.wasm');`;
+// The MCP library would load Ajv at every start, for forms that this server never asks a user to fill in.
+const LIGHT_VALIDATOR = `
+  export { CfWorkerJsonSchemaValidator as DefaultJsonSchemaValidator } from '@modelcontextprotocol/server/validators/cf-worker';
+  export { default as process } from 'node:process';
+`;
+
+const replace = (id: RegExp, code: string) => ({ name: 'replace', load: { filter: { id }, handler: () => code } });
 
 /** Bundles the program into dist/chunks, split where it imports lazily. Gives the source files that went in. */
 export async function bundleProgram(): Promise<string[]> {
@@ -11,7 +18,8 @@ export async function bundleProgram(): Promise<string[]> {
     // The parser's runtime has two, for a kind of module that no grammar is.
     checks: { eval: false },
     plugins: [
-      { name: 'wasm', load: { filter: { id: /src[\\/]syntax[\\/]wasm\.ts$/ }, handler: () => READ_BUNDLED_WASM } },
+      replace(/src[\\/]syntax[\\/]wasm\.ts$/, READ_BUNDLED_WASM),
+      replace(/server[\\/]dist[\\/]shimsNode\.mjs$/, LIGHT_VALIDATOR),
     ],
     output: {
       dir: 'dist/chunks',

@@ -21,10 +21,18 @@ const GRAMMAR_HOLDERS: Record<string, string> = {
   typescript: '2017 Max Brunsfeld',
 };
 
+/** Libraries that bundled packages have copied into themselves, also under the MIT licence. */
+const COPIED_HOLDERS = {
+  'content-type': '2015 Douglas Christopher Wilson',
+  'fast-json-patch': '2017-2022 Joachim Wester',
+  'js-sha256': '2014-2025 Chen, Yi-Cyuan',
+};
+
 /** The licences of every package that one of `files` comes from, and of the grammars. */
 export function notices(files: string[], grammars: string[]): string {
   const folders = new Set(files.flatMap((file) => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(file)?.[0] ?? []));
-  const sections = new Set([...[...folders].map(packageNotice).sort(), ...grammars.map(grammarNotice)]);
+  const copied = Object.entries(COPIED_HOLDERS).map(([name, holders]) => `${name} (MIT)\n\n${mit(holders)}`);
+  const sections = new Set([...[...folders].map(packageNotice).sort(), ...copied, ...grammars.map(grammarNotice)]);
   return ['coldread includes the following software.', ...sections].join(`\n\n${'-'.repeat(80)}\n`) + '\n';
 }
 

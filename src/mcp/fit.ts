@@ -28,8 +28,9 @@ const URGENCY: FileStatus['status'][] = ['unreviewed', 'skipped', 'reviewed', 'c
 /** JSON on one line: indentation costs tokens. */
 export const asText = (report: ToolReport): string => printableJson(report).replace(/\n *("\w+":)? ?/g, '$1');
 
-/** The estimate takes a hash or encoded data for one long word, but a token ends wherever a digit meets a letter. */
-const tokensOf = (text: string): number => countTokens(text) + (text.match(/\d(?=[a-z])|[a-z](?=\d)/gi)?.length ?? 0);
+/** The estimate takes a hash or encoded data for one long word, but there nearly every digit or capital starts a token. */
+const tokensOf = (text: string): number =>
+  countTokens(text) + (text.match(/\d(?=[a-zA-Z])|[a-z](?=[\dA-Z])|[A-Z](?=[\dA-Z])/g)?.length ?? 0);
 
 /** The most of a report that fits a caller's context. `omitted` is set exactly when something was cut. */
 export function fit(report: Report): ToolReport {

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -8,17 +9,24 @@ const HARMLESS = 'export const twice = (n) => n * 2;\n';
 const FLAWED = 'const admin = false; /* \u202e } \u2066 */ grant(admin);\n';
 const HOOK = '.git/hooks/pre-commit';
 
+/** Commits through the hook. Gives "committed", or what stopped it. */
+function commit(repo, files = {}, ...args) {
+  repo.write(files);
+  if (args.length === 0) repo.git('add', '--all');
+  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
+  const command = [...identity, 'commit', '--allow-empty', '--message', 'change', ...args];
+  const { status, stderr } = spawnSync('git', command, { cwd: repo.dir, encoding: 'utf8' });
+  return status === 0 ? 'committed' : stderr.includes('commit stopped') ? 'finding' : 'earlier hook';
+}
+
 const init = (cwd) => cli(['init', 'git-hook'], { cwd });
 
 test('stops a commit with a finding, and no other, when there is no model', async () => {
   const repo = repository();
   expect((await init(repo.dir)).code).toBe(0);
   expect((await init(repo.dir)).stdout).toContain('already');
-  repo.commit({ 'a.js': HARMLESS });
-  repo.write({ 'a.js': FLAWED });
-  expect(() => repo.git('commit', '--all', '--message', 'change')).toThrow('commit stopped');
-  expect(() => repo.git('commit', 'a.js', '--message', 'change')).toThrow('commit stopped');
-  expect(() => repo.commit()).toThrow('commit stopped');
+  expect(commit(repo, { 'a.js': HARMLESS })).toBe('committed');
+  for (const args of [['--all'], ['a.js'], []]) expect(commit(repo, { 'a.js': FLAWED }, ...args)).toBe('finding');
 });
 
 test.each([
@@ -32,10 +40,10 @@ test.each([
   repo.write({ [HOOK]: script });
   chmodSync(join(repo.dir, HOOK), 0o755);
   await init(repo.dir);
-  repo.commit({ 'a.js': HARMLESS });
+  expect(commit(repo, { 'a.js': HARMLESS })).toBe('committed');
   expect(existsSync(join(repo.dir, 'ran'))).toBe(true);
-  expect(() => repo.commit({ veto: '' })).toThrow('Command failed');
-  expect(() => repo.commit({ veto: null, 'a.js': FLAWED })).toThrow('commit stopped');
+  expect(commit(repo, { veto: '' })).toBe('earlier hook');
+  expect(commit(repo, { veto: null, 'a.js': FLAWED })).toBe('finding');
 });
 
 test('leaves the target of a linked hook alone', async () => {
@@ -44,7 +52,7 @@ test('leaves the target of a linked hook alone', async () => {
   repo.write({ '.git/hooks/other': '' });
   symlinkSync('../../check.sh', join(repo.dir, HOOK));
   await init(repo.dir);
-  repo.commit();
+  commit(repo);
   expect(readFileSync(join(repo.dir, 'check.sh'), 'utf8')).toBe('#!/bin/sh\ntouch ran\n');
   expect(existsSync(join(repo.dir, 'ran'))).toBe(true);
 });

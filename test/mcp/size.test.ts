@@ -79,7 +79,7 @@ test.each([
   ['HTTP', async () => (await httpServer()).connect({ revision: CURRENT_REVISION })],
 ])('%s takes a 20 MB diff, and answers one past the limit with an error', async (_name, connect) => {
   const { report } = await connect();
-  const diff = addedFile('notes.md', 'An ordinary line of prose, of which there are very many.\n'.repeat(370_000));
+  const diff = addedFile('notes.md', `${'An ordinary sentence of prose. '.repeat(20)}\n`.repeat(34_000));
   expect((await report('analyze_pr_diff', { diff })).metadata.filesChanged).toEqual(['notes.md']);
   await expect(report('analyze_pr_diff', { diff: 'x'.repeat(MAX_MESSAGE_BYTES) })).rejects.toThrow(/limit of \d+ MB/);
   expect((await report('analyze_pr_diff', { diff: '' })).verdict).toBe('pass');

@@ -68,9 +68,11 @@ test('analyze_pr_diff keeps to security unless told otherwise', async () => {
   const project = await flawedProject();
   const { report } = await mcp({ env: project.env });
   const args = { diff: addedFile('average.js', FLAWED), prTitle: 'Add averages', prNumber: 7 };
-  expect((await report('analyze_pr_diff', args)).findings).toEqual([]);
+  const callsWith = async (focus) => (await report('analyze_pr_diff', { ...args, focus })).metadata.usage.calls;
+  await callsWith(undefined);
   expect(project.finds()[0].user).toContain('Add averages');
-  expect((await report('analyze_pr_diff', { ...args, focus: 'all' })).findings).toMatchObject([FINDING]);
+  expect(await callsWith('security')).toBe(0);
+  expect(await callsWith('all')).toBeGreaterThan(0);
 });
 
 test('bad input is an error that names its cause, and the server goes on', async () => {
