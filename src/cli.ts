@@ -6,6 +6,7 @@ import { addDoctorCommand } from './commands/doctor.ts';
 import { EXIT } from './commands/exit.ts';
 import { addInitCommand } from './commands/init.ts';
 import { addMcpCommand } from './commands/mcp.ts';
+import { addPrCommand } from './commands/pr.ts';
 import { addReviewCommand } from './commands/review.ts';
 import { messageOf, UserError } from './errors.ts';
 import { printable } from './formats/safe-text.ts';
@@ -42,6 +43,7 @@ const program = new Command('coldread')
 
 addDiffCommand(program);
 addReviewCommand(program);
+addPrCommand(program);
 addDismissCommand(program);
 addMcpCommand(program);
 addDoctorCommand(program);

@@ -44,14 +44,16 @@ export const analyzePrDiff = (
 ): Promise<CallToolResult> =>
   answer(shared, 'security', call, { pr, prTitle, prNumber }, async (reader) => {
     if (pr && diff) throw new UserError('Give diff or pr, but not both.');
-    if (pr) return readPullRequest(pr, reader);
+    if (pr) return readPullRequest(pr, reader, call.roots !== undefined);
     if (diff === undefined) throw new UserError("Give diff (unified diff text) or pr (a pull request's URL).");
     const title = [prNumber && `#${prNumber}`, prTitle].filter(Boolean).join(' ') || undefined;
     return { ...(await reader.load({ kind: 'diff', text: diff })), title };
   });
 
-function readPullRequest(_url: string, _reader: Reader): Promise<Subject> {
-  throw new UserError('This build cannot read pull requests. Pass the text of the diff as diff.');
+/** A server that is confined to roots uses no clone, since the one around `root` may lie outside them. */
+async function readPullRequest(url: string, { root, settings, signal }: Reader, isConfined: boolean): Promise<Subject> {
+  const { loadPullRequest } = await import('../github/load.ts');
+  return (await loadPullRequest(url, { github: settings.github, root: isConfined ? undefined : root, signal })).subject;
 }
 
 async function answer(

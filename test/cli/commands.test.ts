@@ -122,6 +122,7 @@ test('--fresh, --max-tokens and --focus take effect', async () => {
   await cli([], options);
   expect((await cliReport([], options)).metadata.usage.calls).toBe(0);
   expect((await cliReport(['--fresh'], options)).metadata.usage.calls).toBeGreaterThan(0);
+  // The stored answer was for another focus.
   expect((await cliReport(['--focus', 'security', '--dry-run'], options)).metadata.dryRun.requests).toHaveLength(1);
 });
 

@@ -146,9 +146,9 @@ export const saturated = (text) =>
 
 /** Pieces that mean something to a terminal, a CI runner, Markdown or HTML. */
 export const MARKUP = [
-  ...['\x1b[2J', '\x1b]8;;x\x07', '\x9b31m', '\r', '\b', '\0', '\u202e', '\u2066', '\u2028', '\u{e0041}', '\u200b'],
-  ...['\n', '\n\n', '\n    ', ' ', '\t', '::error::x', ':', '##[group]', '##vso[task.complete]', '#', '%0A', ','],
-  ...[
+  ['\x1b[2J', '\x1b]8;;x\x07', '\x9b31m', '\r', '\b', '\0', '\u202e', '\u2066', '\u2028', '\u{e0041}', '\u200b'],
+  ['\n', '\n\n', '\n    ', ' ', '\t', '::error::x', ':', '##[group]', '##vso[task.complete]', '#', '%0A', ','],
+  [
     '`',
     '``',
     '```',
@@ -167,15 +167,6 @@ export const MARKUP = [
     '- ',
     '> ',
   ],
-  ...[
-    '@someone',
-    '#12',
-    'https://example.com',
-    'www.example.com',
-    'a@example.com',
-    '&#64;x',
-    '<!-- coldread -->',
-    'word',
-  ],
-  ...['<img src=x onerror=alert(1)>', '</pre></style><script>document.title="x"</script>', '"', "'"],
-];
+  ['@someone', '#12', 'https://example.com', 'www.example.com', 'a@example.com', '&#64;x', '<!-- coldread -->', 'word'],
+  ['<img src=x onerror=alert(1)>', '</pre></style><script>document.title="x"</script>', '"', "'"],
+].flat();

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Builds coldread in the action's own folder, with no part in the reviewed repository.
+set -euo pipefail
+
+if ! node -e 'process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)'; then
+  echo '::error::coldread needs Node 20 or newer. Add actions/setup-node before this step.'
+  exit 2
+fi
+
+# Only the tests need GitHub's API description, which is larger than everything else together.
+npm pkg delete 'devDependencies.@octokit/openapi'
+npm ci --ignore-scripts --no-audit --no-fund --loglevel error
+npm run --silent build

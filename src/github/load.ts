@@ -1,0 +1,97 @@
+import { readProjectConfig } from '../config/project.ts';
+import type { Settings } from '../config/settings.ts';
+import type { Change } from '../input/changes/list.ts';
+import { compareVersions, SUBMODULE_MODE } from '../input/compare.ts';
+import { crossesExclusion, excluder } from '../input/exclude.ts';
+import { breathe, checkFileCount } from '../input/limits.ts';
+import { openRevision } from '../input/revision.ts';
+import type { SourceFile, Subject } from '../input/subject.ts';
+import { EXCLUDED, skipped, unreviewed } from '../input/unread.ts';
+import { TOO_LARGE } from '../input/working-file.ts';
+import { parseAddress, projectOf } from './address.ts';
+import { connect } from './client.ts';
+import { cloneAt, localHistory, repositoryOf } from './clone.ts';
+import type { History } from './history.ts';
+import { type PullRequest, readPull } from './pull.ts';
+import { remoteHistory } from './remote.ts';
+
+interface Access {
+  github: Settings['github'];
+  /** A folder that may be in a clone of the repository. */
+  root?: string;
+  signal?: AbortSignal;
+}
+
+/** Reads a pull request with whole files on both sides: from the clone if that has the commits, or else from GitHub. */
+export async function loadPullRequest(input: string, { github, root, signal }: Access): Promise<PullRequest> {
+  const clone = cloneAt(root);
+  const address = await parseAddress(input, github.apiUrl, async () => clone && repositoryOf(clone, github.apiUrl));
+  const { number } = address;
+  const api = connect(github, address, signal);
+  const { title, base, head } = await readPull(api, number);
+  const { data } = await api.request('GET /repos/{owner}/{repo}/compare/{basehead}', {
+    ...api.repository,
+    basehead: `${base.sha}...${head.sha}`,
+    per_page: 1,
+  });
+  const commits = { base: base.sha, mergeBase: data.merge_base_commit.sha, head: head.sha };
+  const history =
+    (clone && (await localHistory(clone, commits, signal))) ?? (await remoteHistory(api, number, commits));
+
+  const config = await readProjectConfig(openRevision(history.base));
+  const revision = openRevision(history.head, config);
+  const searched = history.searchable ? openRevision(history.searchable, config) : revision;
+  const subject: Subject = {
+    project: projectOf(address, github.apiUrl),
+    show: (path) => path,
+    mode: 'change',
+    files: await readFiles(history, config, signal),
+    revision: { ...revision, search: (strings) => searched.search(strings) },
+    base: openRevision(history.base, config),
+    config,
+    title,
+    notes: history.notes,
+  };
+  return { api, number, head: head.sha, subject };
+}
+
+async function readFiles(
+  history: History,
+  { exclude, encoding }: Subject['config'],
+  signal?: AbortSignal,
+): Promise<SourceFile[]> {
+  checkFileCount(history.changes.length);
+  const isExcluded = excluder(exclude);
+  const changes = history.changes.flatMap((change) =>
+    crossesExclusion(change, isExcluded) ? unpaired(change) : [change],
+  );
+  const isLeftOut = ({ path, afterMode, beforeMode }: Change) =>
+    isExcluded((afterMode ?? beforeMode) === SUBMODULE_MODE ? `${path}/` : path);
+  const sides = ({ beforeId, beforeMode, afterId, afterMode }: Change) => [
+    { id: beforeId, mode: beforeMode },
+    { id: afterId, mode: afterMode },
+  ];
+  const blobs = await history.blobs(
+    changes
+      .filter((change) => !isLeftOut(change))
+      .flatMap(sides)
+      .flatMap(({ id, mode }) => (id && mode !== SUBMODULE_MODE ? [id] : [])),
+  );
+
+  const files: SourceFile[] = [];
+  for (const change of changes) {
+    await breathe(signal);
+    const [before, after] = sides(change).map(({ id = '', mode }) =>
+      mode === SUBMODULE_MODE ? Buffer.from(`${id}\n`) : blobs.get(id),
+    );
+    if (isLeftOut(change)) files.push(skipped(change, EXCLUDED));
+    else if ((change.beforeId && !before) || (change.afterId && !after)) files.push(unreviewed(change, TOO_LARGE));
+    else files.push(await compareVersions(change, { before, after }, encoding));
+  }
+  return files.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+const unpaired = ({ path, oldPath = path, beforeId, beforeMode, afterId, afterMode }: Change): Change[] => [
+  { path: oldPath, change: 'deleted', beforeId, beforeMode },
+  { path, change: 'added', afterId, afterMode },
+];

@@ -1,0 +1,34 @@
+import { storedDismissals } from '../ledger/project-state.ts';
+import type { Report } from '../report.ts';
+import type { ReviewOptions } from '../request.ts';
+import { review } from '../review.ts';
+import { isElsewhere, isInPlace } from './code.ts';
+import { readDiscussion, readDismissers } from './discussion.ts';
+import { post } from './post.ts';
+import type { PullRequest } from './pull.ts';
+import { settle } from './settle.ts';
+
+export interface PullRequestReview {
+  report: Report;
+  /** Says what it posted. */
+  post: () => Promise<string>;
+}
+
+/** A review that takes account of what earlier runs posted, and of what people made of it. */
+export async function reviewPullRequest(pull: PullRequest, options: ReviewOptions): Promise<PullRequestReview> {
+  const { api, number, subject } = pull;
+  const discussion = await readDiscussion(api, number);
+  const dismissers = await readDismissers(api, discussion.posted);
+  // A dismissal lapses when its code changes.
+  const lapsed = [...dismissers.keys()].filter((finding) => !isInPlace(finding, subject));
+  for (const finding of lapsed) dismissers.delete(finding);
+  const posted = discussion.posted.filter((finding) => !lapsed.includes(finding));
+  // With no ledger, a copy of the code in another file could get the same id. `settle` tells those apart.
+  const dismissedIds = [...dismissers.keys()].filter((finding) => !isElsewhere(finding, subject)).map(({ id }) => id);
+
+  const report = await review(subject, { ...options, repeatOpen: true, dismissedIds });
+  const stored = await storedDismissals({ home: options.settings.home, project: subject.project, notes: new Set() });
+  const waived = new Set([...subject.config.dismissed, ...stored].map(({ id }) => id));
+  const settlement = settle(report, subject, { posted, dismissers, waived });
+  return { report: settlement.report, post: () => post(pull, settlement) };
+}

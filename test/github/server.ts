@@ -1,0 +1,229 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { buildClientSchema, graphql } from 'graphql';
+import { expect, onTestFinished } from 'vitest';
+import { cleanEnv, repository } from '../support/workspace.ts';
+import { operation } from './openapi.ts';
+
+const SCHEMA_FILE = new URL('schema.json', import.meta.resolve('@octokit/graphql-schema'));
+const schema = buildClientSchema(JSON.parse(readFileSync(SCHEMA_FILE, 'utf8')), { assumeValid: true });
+const BOT = 'github-actions';
+export const TOKEN = 'test-token';
+
+const refusal = (status, message) => ({ status, data: { message, documentation_url: 'https://docs.github.com' } });
+
+/**
+ * A loopback GitHub with one pull request, acme/shop#7, from `topic` into `main` of a real repository. REST calls are
+ * checked against the published OpenAPI description, and GraphQL runs on the published schema.
+ *
+ * `github.intercept(call, proceed)` may answer a call in its own way, with `{ status, data, headers }`.
+ */
+export async function startGitHub(base, head) {
+  const repo = repository(base);
+  repo.git('checkout', '--quiet', '-b', 'topic');
+  repo.commit(head);
+  const github = {
+    repo,
+    title: 'A change',
+    access: { maintainer: 'write', author: 'read' },
+    truncatesTrees: false,
+    threads: [],
+    comments: [],
+    reviews: [],
+    calls: [],
+    intercept: (_call, proceed) => proceed(),
+  };
+  const routes = Object.entries(restRoutes(github));
+  const violations = [];
+
+  async function answer(incoming) {
+    const url = new URL(incoming.url.replace(/^\/api(\/v3(?!\/graphql))?/, ''), github.origin);
+    const body = JSON.parse((await text(incoming)) || '{}');
+    const call = { route: 'POST /graphql', body, authorization: incoming.headers.authorization };
+    github.calls.push(call);
+    if (url.pathname === '/graphql') return github.intercept(call, () => answerGraphQL(github, call));
+    for (const [route, handle] of routes) {
+      const match = new RegExp(`^${route.replace(/{(\w+)}/g, '(?<$1>[^/]+)')}$`).exec(
+        `${incoming.method} ${url.pathname}`,
+      );
+      if (!match) continue;
+      const params = { ...match.groups, ...Object.fromEntries(url.searchParams) };
+      const described = operation((call.route = route));
+      described.checkRequest(params, body);
+      const known = params.owner === 'acme' && params.repo === 'shop' && (params.pull_number ?? '7') === '7';
+      const {
+        status = 200,
+        data,
+        headers,
+      } = await github.intercept(call, () => (known ? handle(params, body, url) : refusal(404, 'Not Found')));
+      return { status, headers, data: described.reply(status, data) };
+    }
+    throw new Error(`No route for ${incoming.method} ${incoming.url}`);
+  }
+
+  const server = createServer((incoming, response) => {
+    void answer(incoming)
+      .catch((error) => (violations.push(error.message), refusal(400, error.message)))
+      .then(({ status = 200, data, headers }) =>
+        response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(data)),
+      );
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    server.closeAllConnections();
+    server.close();
+    expect(violations).toEqual([]);
+  });
+  github.origin = `http://127.0.0.1:${server.address().port}`;
+  /** The environment of a fresh runner. */
+  github.env = (model) => ({ ...cleanEnv(model), GITHUB_API_URL: github.origin, GITHUB_TOKEN: TOKEN });
+  return github;
+}
+
+/** Many objects from one git process. */
+function readBlobs({ repo }, shas) {
+  const output = execFileSync('git', ['cat-file', '--batch=%(objectsize)'], {
+    cwd: repo.dir,
+    input: shas.join('\n'),
+    maxBuffer: 2 ** 28,
+  });
+  let end = -1;
+  return shas.map(() => {
+    const start = output.indexOf('\n', end + 1) + 1;
+    end = start + Number(output.toString('utf8', end + 1, start));
+    return output.subarray(start, end);
+  });
+}
+
+function restRoutes(github) {
+  const git = (...args) => github.repo.git(...args).trim();
+  let lastId = 2 ** 31;
+  const comment = (body) => ({ id: ++lastId, author: BOT, body });
+  const tooLong = ({ body }) => body.length > 65_536;
+
+  function inDiff({ path, side, line, start_line = line }) {
+    const hunks = git('--literal-pathspecs', 'diff', 'main...topic', '--', path).matchAll(
+      /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?/gm,
+    );
+    return [...hunks].some((hunk) => {
+      const [start, count = 1] = side === 'LEFT' ? hunk.slice(1, 3) : hunk.slice(3);
+      return Number(start) <= start_line && line < Number(start) + Number(count);
+    });
+  }
+  function startThreads(drafts) {
+    if (!drafts.every((draft) => inDiff(draft) && !tooLong(draft))) return refusal(422, 'Line could not be resolved');
+    github.threads.push(...drafts.map((draft) => ({ ...draft, ...comment(draft.body) })));
+    return undefined;
+  }
+  function edit(list, { comment_id }, body) {
+    if (tooLong(body)) return refusal(422, 'Body is too long');
+    list.find(({ id }) => id === Number(comment_id)).body = body.body;
+    return { data: {} };
+  }
+
+  return {
+    'GET /repos/{owner}/{repo}/pulls/{pull_number}': () => ({
+      data: {
+        number: 7,
+        title: github.title,
+        base: { sha: git('rev-parse', 'main') },
+        head: { sha: git('rev-parse', 'topic') },
+      },
+    }),
+    'GET /repos/{owner}/{repo}/compare/{basehead}': ({ basehead }) => ({
+      data: { merge_base_commit: { sha: git('merge-base', ...basehead.split('...')) } },
+    }),
+    'GET /repos/{owner}/{repo}/pulls/{pull_number}/files': ({ page = 1, per_page = 30 }, _, url) => {
+      const files = [
+        ...git('diff', '--name-status', '-z', 'main...topic').matchAll(/(?:R\d+\0([^\0]+)|[AMDT])\0([^\0]+)\0/g),
+      ]
+        .map(([, old, filename]) => ({
+          filename,
+          status: 'modified',
+          ...(old && { status: 'renamed', previous_filename: old }),
+        }))
+        .slice(0, 3000);
+      url.searchParams.set('page', String(Number(page) + 1));
+      return {
+        data: files.slice((page - 1) * per_page, page * per_page),
+        headers: page * per_page < files.length && { link: `<${url}>; rel="next"` },
+      };
+    },
+    'GET /repos/{owner}/{repo}/git/trees/{tree_sha}': ({ tree_sha, recursive }) => {
+      const lines = git('ls-tree', '-lz', ...(recursive ? ['-rt'] : []), tree_sha).matchAll(
+        /(\d+) (\w+) (\w+) +(\S+)\t([^\0]+)\0/g,
+      );
+      const tree = [...lines].map(([, mode, type, sha, size, path]) => ({
+        mode,
+        type,
+        sha,
+        path,
+        ...(type === 'blob' && { size: Number(size) }),
+      }));
+      const truncated = Boolean(recursive && github.truncatesTrees);
+      return { data: { sha: tree_sha, truncated, tree: truncated ? tree.slice(0, 1) : tree } };
+    },
+    'GET /repos/{owner}/{repo}/git/blobs/{file_sha}': ({ file_sha }) => ({
+      data: { encoding: 'base64', content: readBlobs(github, [file_sha])[0].toString('base64') },
+    }),
+    'GET /repos/{owner}/{repo}/collaborators/{username}/permission': ({ username }) =>
+      github.access[username] ? { data: { permission: github.access[username] } } : refusal(404, 'Not a user'),
+    'POST /repos/{owner}/{repo}/pulls/{pull_number}/reviews': (_, body) =>
+      startThreads(body.comments) ?? (github.reviews.push(body), { data: {} }),
+    'POST /repos/{owner}/{repo}/pulls/{pull_number}/comments': (_, body) =>
+      startThreads([body]) ?? { status: 201, data: {} },
+    'PATCH /repos/{owner}/{repo}/pulls/comments/{comment_id}': (params, body) => edit(github.threads, params, body),
+    'POST /repos/{owner}/{repo}/issues/{issue_number}/comments': (_, body) =>
+      tooLong(body)
+        ? refusal(422, 'Body is too long')
+        : (github.comments.push(comment(body.body)), { status: 201, data: {} }),
+    'PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}': (params, body) => edit(github.comments, params, body),
+  };
+}
+
+async function answerGraphQL(github, { body, authorization }) {
+  if (!authorization) return refusal(401, 'Requires authentication');
+  const page =
+    (nodes) =>
+    ({ first, after }) => {
+      const end = Number(after ?? 0) + first;
+      return {
+        nodes: nodes.slice(end - first, end),
+        pageInfo: { hasNextPage: end < nodes.length, endCursor: String(end) },
+      };
+    };
+  const comment = ({ id, author, body }) => ({
+    fullDatabaseId: String(id),
+    body,
+    viewerDidAuthor: author === BOT,
+    author: { __typename: author === BOT ? 'Bot' : 'User', login: author },
+  });
+  const thread = (each) => ({
+    id: `thread-${each.id}`,
+    isResolved: Boolean(each.resolvedBy),
+    resolvedBy: each.resolvedBy && { login: each.resolvedBy },
+    comments: page([comment(each)]),
+  });
+  const shas = body.query.match(/[\da-f]{40}/g) ?? [];
+  const blobs = shas.length ? readBlobs(github, shas) : [];
+  const rootValue = {
+    viewer: { login: `${BOT}[bot]` },
+    repository: {
+      object: ({ oid }) => {
+        const bytes = blobs[shas.indexOf(oid)];
+        return { __typename: 'Blob', text: bytes.includes(0) ? null : bytes.toString() };
+      },
+      pullRequest: { reviewThreads: page(github.threads.map(thread)), comments: page(github.comments.map(comment)) },
+    },
+    resolveReviewThread: ({ input }) => {
+      github.threads.find(({ id }) => `thread-${id}` === input.threadId).resolvedBy = `${BOT}[bot]`;
+      return {};
+    },
+  };
+  const data = await graphql({ schema, source: body.query, variableValues: body.variables, rootValue });
+  if (data.errors) throw data.errors[0];
+  return { data };
+}
