@@ -7,6 +7,11 @@ const textList = z
   .union([z.string().transform((text) => [text]), z.array(z.string())], { error: 'expected a list of strings' })
   .default([]);
 
+const optionalText = z
+  .string()
+  .nullish()
+  .transform((text) => text ?? undefined);
+
 const dismissal = z.strictObject({
   id: z.string().min(1),
   reason: z.string(),
@@ -18,8 +23,8 @@ const dismissal = z.strictObject({
 const schema = z.strictObject({
   exclude: textList,
   perspectives: textList,
-  context: z.string().optional(),
-  encoding: z.string().optional(),
+  context: optionalText,
+  encoding: optionalText,
   dismissed: z.array(dismissal).default([]),
 });
 

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { PROJECT_CONFIG_FILE } from '../config/project.ts';
 import { realRoot } from './project-folder.ts';
 import type { Subject } from './subject.ts';
 
@@ -14,6 +15,11 @@ export async function loadSubject(input: Input, root: string, signal?: AbortSign
   signal?.throwIfAborted();
   const subject = await load(input, realRoot(root), signal);
   subject.files.sort((a, b) => (a.path < b.path ? -1 : 1));
+  if (subject.mode === 'change' && subject.files.some(({ path }) => path === PROJECT_CONFIG_FILE)) {
+    subject.notes.push(
+      `The change to ${PROJECT_CONFIG_FILE} does not apply to its own review. It counts once it is in the base.`,
+    );
+  }
   return subject;
 }
 

@@ -41,6 +41,7 @@ describe('gives the result of the clean diff', () => {
       'mail with trimmed lines': repo.git('format-patch', '--stdout', '-1').replace(/ +$/gm, ''),
       show: repo.git('show'),
       CRLF: clean.replaceAll('\n', '\r\n'),
+      CR: clean.replaceAll('\n', '\r'),
       BOM: `\uFEFF${clean}`,
       'no last newline': clean.trimEnd(),
       fence: `Changes:\n\n- one\n+ two\n\n\`\`\`diff\n${clean}\`\`\`\n\nNotes:\n- first\n- second\n`,

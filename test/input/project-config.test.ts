@@ -31,3 +31,9 @@ test.each([
 ])('refuses %s', async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);
 });
+
+test('a pattern matches however its accents are composed', async () => {
+  const config = JSON.stringify({ exclude: ['café.js'.normalize('NFD')], context: null });
+  const { files } = await fromPaths(writeFiles(scratch(), { '.coldread.json': config, 'café.js': '' }), '*.js');
+  expect(files).toMatchObject([{ unread: { status: 'skipped' } }]);
+});

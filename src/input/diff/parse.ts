@@ -32,7 +32,11 @@ export async function parseDiff(text: string, signal?: AbortSignal): Promise<Dif
   if (text.length > MAX_DIFF_BYTES) throw diffTooLarge();
   // Escape codes are content unless the headers have them too.
   const plain = text.includes(ESCAPE) && COLOURED_HEADER.test(text) ? text.replace(COLOUR, '') : text;
-  const reader = new DiffReader(rawLines(plain.replace(/^\uFEFF/, '')));
+  // A lone CR is content, unless the text has no other line breaks.
+  const lines = rawLines(
+    (plain.trimEnd().includes('\n') ? plain : plain.replaceAll('\r', '\n')).replace(/^\uFEFF/, ''),
+  );
+  const reader = new DiffReader(lines);
   for (let steps = 1; reader.at < reader.lines.length; steps++) {
     reader.step();
     if (steps % 64 === 0) await pace(signal);
@@ -71,7 +75,8 @@ class DiffReader implements Cursor {
 
   step(): void {
     const line = peek(this);
-    if (line.startsWith('@@') && (this.#patch || /^@@+ -\d/.test(line))) this.#hunk(line);
+    if (line === '') this.at++;
+    else if (line.startsWith('@@') && (this.#patch || /^@@+ -\d/.test(line))) this.#hunk(line);
     else if (line.startsWith('diff --git ')) this.#start(true, readGitHeader);
     else if (atLabels(this)) this.#labels();
     else if (line === 'GIT binary patch') this.#binary();
