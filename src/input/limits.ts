@@ -4,8 +4,8 @@ const MB = 1024 * 1024;
 
 export const MAX_DIFF_BYTES = 100 * MB;
 export const MAX_FILE_BYTES = 50 * MB;
-export const MAX_TOTAL_BYTES = 500 * MB;
-export const MAX_FILES = 100_000;
+const MAX_TOTAL_BYTES = 500 * MB;
+const MAX_FILES = 100_000;
 /** Larger files are data or bundles, and are no use as context. */
 export const MAX_CONTEXT_BYTES = 2 * MB;
 
