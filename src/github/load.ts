@@ -3,11 +3,12 @@ import type { Settings } from '../config/settings.ts';
 import type { Change } from '../input/changes/list.ts';
 import { compareVersions, SUBMODULE_MODE } from '../input/compare.ts';
 import { crossesExclusion, excluder } from '../input/exclude.ts';
-import { breathe, checkFileCount } from '../input/limits.ts';
+import { checkFileCount } from '../input/limits.ts';
 import { openRevision } from '../input/revision.ts';
 import type { SourceFile, Subject } from '../input/subject.ts';
 import { EXCLUDED, skipped, unreviewed } from '../input/unread.ts';
 import { TOO_LARGE } from '../input/working-file.ts';
+import { pace } from '../pace.ts';
 import { parseAddress, projectOf } from './address.ts';
 import { connect } from './client.ts';
 import { cloneAt, localHistory, repositoryOf } from './clone.ts';
@@ -80,7 +81,7 @@ async function readFiles(
 
   const files: SourceFile[] = [];
   for (const change of changes) {
-    await breathe(signal);
+    await pace(signal);
     const [before, after] = sides(change).map(({ id = '', mode }) =>
       mode === SUBMODULE_MODE ? Buffer.from(`${id}\n`) : blobs.get(id),
     );

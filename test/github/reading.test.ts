@@ -9,7 +9,7 @@ import { startModel } from '../support/model-server.ts';
 import { startGitHub, TOKEN } from './server.ts';
 
 const CLOUD = 'https://api.github.com';
-const load = async (github, { root = undefined, token = TOKEN, path = '', address = 'acme/shop#7' } = {}) =>
+const load = async (github, { root, token = TOKEN, path = '', address = 'acme/shop#7' } = {}) =>
   (await loadPullRequest(address, { github: { apiUrl: github.origin + path, token }, root })).subject;
 const simple = () => startGitHub({ 'src/total.js': SOUND }, { 'src/total.js': FLAWED });
 const numbered = (count, name, text) => Object.fromEntries(Array.from({ length: count }, (_, n) => [name(n), text(n)]));
