@@ -61,7 +61,7 @@ class Brackets {
         continue;
       } else if (token !== '{' && token !== '[') add(parent, this.#key ?? '', line, unquote(token));
       else if (this.#open.length < MAX_DEPTH) this.#open.push(add(parent, this.#key ?? '', line));
-      else add(parent, STRAY, line, text);
+      else add(parent, STRAY, line, token);
       this.#key = undefined;
     }
   }

@@ -48,7 +48,8 @@ function distinct(lines: string[], others: string[]): string[] {
 
 /** Jest and Vitest run their snapshot files, so all must stay inside the recorded strings. */
 function holdsCode({ after, extent }: Window): boolean {
-  if (extent !== 'middle' && !after.some((line) => /\bexports\b/.test(line))) return false;
+  // Rust's insta uses the same extension for plain text.
+  if (extent !== 'middle' && after[0]?.trimEnd() === '---') return false;
   const text = after.join('').replace(/\\[^]/g, '');
   const pieces = text.split('`');
   // In the middle of a file, the first piece may be recorded output.

@@ -43,8 +43,8 @@ export async function triage(file: SourceFile, subject: Subject): Promise<Decisi
 const changesMode = ({ beforeMode, afterMode }: SourceFile) =>
   afterMode !== undefined && afterMode !== (beforeMode ?? '100644');
 
-function isProvable({ change, before, after }: SourceFile, [first]: Window[]): boolean {
-  if (change === 'whole' || before?.lossy || after?.lossy) return false;
+function isProvable({ change, before, after, beforeMode = '100' }: SourceFile, [first]: Window[]): boolean {
+  if (change === 'whole' || before?.lossy || after?.lossy || !beforeMode.startsWith('100')) return false;
   // A first line that changed and reads the same has gained or lost a byte order mark.
   const [from, end] = first?.edits[0]?.before ?? [];
   return !(
@@ -97,9 +97,11 @@ async function readerOf(
 /** Whether an image or a style sheet is gone from a path that code may still name. */
 async function leavesDanglingName(
   { change, path, oldPath = path, before }: SourceFile,
-  { revision }: Subject,
+  { base, revision }: Subject,
 ): Promise<boolean> {
   if ((change !== 'deleted' && change !== 'renamed') || markupOf(oldPath, before?.text ?? '')) return false;
+  // A folder that never held the file is not the diff's project, and cannot tell.
+  if (before && (await base?.read(oldPath)) === undefined) return true;
   // Sass names "_card.scss" as "card".
   const name = posix.basename(oldPath).replace(/^_?(.+)\.(?:scss|less)$/, '$1');
   const users = await revision?.search([name]);

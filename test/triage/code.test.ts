@@ -96,6 +96,7 @@ describe('never inert', () => {
     ['a.py', 'if a:\n    b()\n«    →\t»c()\n'],
     ['a.py', 'if a:\n    b()\n«    →  »c()\n'],
     ['a.py', 'x = 1 +« →\n»2\n'],
+    ['a.py', 'if a:\n    b()\n  «→\\\n»  c()\n'],
     ['a.py', 'x = (1«→,»)\n'],
     ['a.py', 'x = a[1«→,»]\n'],
     ['a.py', 'assert «a, "b"→(a, "b")»\n'],

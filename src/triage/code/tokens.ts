@@ -8,6 +8,8 @@ import { type Branch, type Leaf, leavesOf } from './leaves.ts';
 import { isOptional, isTransparent } from './punctuation.ts';
 
 const STRING = /(?<!concatenated_)string|template_literal|heredoc|nowdoc|regex|char|rune/;
+/** Not at the start of a line, where it would cut the indentation short. */
+const JOINED_LINE = /\\\n(?<!\n[ \t]*\\\n)/g;
 const HERE_DOCUMENT = /heredoc|nowdoc/;
 
 export interface Source {
@@ -54,7 +56,7 @@ export function tokensOf(root: Node, source: Source): Token[] {
       continue;
     }
     comments.codeFollows();
-    if (dialect.joinsLines) gap = gap.replaceAll('\\\n', '');
+    if (dialect.joinsLines && previous) gap = gap.replace(JOINED_LINE, '');
     // Whatever the grammar skipped that is not plain space counts.
     const space = gap && gap.replace(/[ \t\n]+|\r(?=\n)/g, '');
     const meaning = space + (spacing?.(gap, leaf, previous) ?? '');
