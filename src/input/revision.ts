@@ -152,11 +152,11 @@ export function openRevision(store: Store, config?: ProjectConfig): Revision {
       batch.paths.add(path);
       return (await batch.texts).get(path);
     },
-    async search(strings) {
+    async search(strings, among) {
       const wanted = [...new Set(strings)].filter(Boolean);
       if (!wanted.length) return [];
       const pattern = new RegExp(wanted.map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')).join('|'));
-      const paths = await list();
+      const paths = among ?? (await list());
       const found = [];
       for (let start = 0; start < paths.length; start += SEARCH_BATCH) {
         for (const [path, text] of await readAll(paths.slice(start, start + SEARCH_BATCH))) {

@@ -56,8 +56,8 @@ export interface SourceFile {
 export interface Revision {
   list(): Promise<string[]>;
   read(path: string): Promise<string | undefined>;
-  /** The files that hold at least one of these literal strings. */
-  search(strings: string[]): Promise<string[]>;
+  /** The files that hold at least one of these literal strings, out of all or of some that `list` gave. */
+  search(strings: string[], among?: string[]): Promise<string[]>;
 }
 
 /** What is reviewed: every kind of input becomes this. */

@@ -1,9 +1,10 @@
 import { memoize } from '../memoize.ts';
+import { languageOf } from '../syntax/languages.ts';
 import { enclosing } from '../syntax/outline.ts';
 import { COMMON_MEMBERS } from './definitions.ts';
 import type { Document } from './document.ts';
 import type { Library } from './library.ts';
-import { isTest, nearestFirst, type Neighbours, stemOf } from './neighbours.ts';
+import { isTest, nearestFirst, stemOf } from './neighbours.ts';
 import { useSnippet } from './snippets.ts';
 import { type Snippet, type Unit, wordsOf } from './unit.ts';
 
@@ -18,8 +19,16 @@ const namesOf = ({ alters, file }: Unit) =>
   isTest(file.path) ? [] : alters.filter((name) => name.length > 2 && !COMMON_MEMBERS.has(name));
 
 /** Gives, for each of the units, the code elsewhere that uses what it alters. */
-export async function callerFinder(units: Unit[], library: Library, neighbours: Neighbours) {
-  const mentioning = (await library.search([...new Set(units.flatMap(namesOf))])).filter((path) => !isTest(path));
+export async function callerFinder(units: Unit[], library: Library) {
+  const { paths, neighbours } = await library.index();
+  const altering = units.filter((unit) => namesOf(unit).length);
+  const languages = new Set(altering.map(({ file }) => languageOf(file.path)?.name));
+  const mayCall = (path: string) => !isTest(path) && languages.has(languageOf(path)?.name);
+  const found = await library.search(
+    [...new Set(altering.flatMap(namesOf))],
+    altering.length ? paths.filter(mayCall) : [],
+  );
+  const mentioning = found.filter(mayCall);
   const words = memoize((document: Document) => wordsOf(document.content.text));
   const nearby = memoize((path: string) =>
     Promise.all(nearestFirst(mentioning, path).slice(0, MOST_FILES_TRIED).map(library.open)),

@@ -48,9 +48,9 @@ export class Library {
   });
 
   /** The files that hold at least one of the strings. */
-  async search(strings: string[]): Promise<string[]> {
+  async search(strings: string[], among?: string[]): Promise<string[]> {
     if (!strings.length) return [];
-    if (this.subject.revision) return this.subject.revision.search(strings);
+    if (this.subject.revision) return this.subject.revision.search(strings, among);
     const holds = ({ after }: SourceFile) => strings.some((string) => after?.text.includes(string));
     return this.subject.files.filter(holds).map((file) => file.path);
   }

@@ -14,7 +14,7 @@ import type { Snippet, Unit } from './unit.ts';
 export async function plan(job: Job, unitsByFile: Map<SourceFile, Unit[]>): Promise<Pack[]> {
   const { library, options, instructions, subject } = job;
   const index = await library.index();
-  const callersOf = await callerFinder([...unitsByFile.values()].flat(), library, index.neighbours);
+  const callersOf = await callerFinder([...unitsByFile.values()].flat(), library);
   const guidelinesOf = guidelineReader(subject.base, job.notes);
   const asked = digest(FIND_PROMPT, instructions, options.settings.model?.name);
   const keys = new Set<string>();
