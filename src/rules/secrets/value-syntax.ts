@@ -33,6 +33,12 @@ const QUOTED = /([ \t]{0,40}(?:[bruLf@]|u8)?("""|\\{0,3}["'`]))((?!["'`])[^\n]{0
 const BARE =
   /([ \t]{0,40}((?:Bearer|Basic|[Tt]oken) )?)((?:(?<= )[=&]|[^\s"'`\\=>:&])[^\s"'`\\]{3,200}(?:\.?[\w+/-]+){0,3}={0,2})/y;
 
+const NEXT_FIELD = /(?:[&;,][A-Za-z_][\w-]{1,30}=|;[A-Z][a-z]+$|<\/).*/;
+const PUNCTUATION = /[,;.)\]}]{1,8}$/;
+const CALL_OR_LIST = /^[\w.]+[([]["'\w.]*$|^[[{]/;
+const TOKEN = /^[\w+/.~-]+=*$/;
+const MEMBER = /^[\w.]{1,24}\.[A-Za-z_]\w{0,24}$/;
+
 export interface Value {
   text: string;
   start: number;
@@ -64,16 +70,10 @@ export function readValue(text: string, offset: number, name: string, isConfig: 
   const isTight =
     assigns === '=' && lead === '' && (/^[A-Z\d_]+$|^-|^(?:Password|Pwd)$/.test(name) || /[?&;]$/.test(before));
   const isLiteral = isTight || (isConfig && assigns !== ' ');
-  // Without what follows it: the next parameter, a closing tag, punctuation
-  const isWholeWord = isConfig && assigns.startsWith(':') && lead !== '';
-  const value = (isWholeWord ? bare : bare.replace(/(?:[&;,][A-Za-z_][\w-]{1,30}=|;[A-Z][a-z]+$|<\/).*/, '')).replace(
-    /[,;.)\]}]{1,8}$/,
-    '',
-  );
-  const isCode = isLiteral
-    ? /^[\w.]+[([]["'\w.]*$|^[[{]/.test(value) && !isStrongPassword(value)
-    : !/^[\w+/.~-]+=*$/.test(value) || /^[\w.]{1,24}\.[A-Za-z_]\w{0,24}$/.test(value);
-  if (isCode) return undefined;
+  const isYamlScalar = isConfig && assigns.startsWith(':') && lead !== '';
+  const value = (isYamlScalar ? bare : bare.replace(NEXT_FIELD, '')).replace(PUNCTUATION, '');
+  if (isLiteral ? CALL_OR_LIST.test(value) && !isStrongPassword(value) : !TOKEN.test(value) || MEMBER.test(value))
+    return undefined;
   return {
     text: value,
     start: offset + assigns.length + lead.length,
