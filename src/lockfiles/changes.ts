@@ -2,7 +2,7 @@ import { addedRange, removedRange } from '../input/lines.ts';
 import type { Edit, LineRange, SourceFile } from '../input/subject.ts';
 import { type Details, detailsOf } from './details.ts';
 import { type LockFormat, lockFormatOf } from './formats.ts';
-import { type Origin, originsOf, REGISTRY } from './origins.ts';
+import { LOCAL, type Origin, originsOf, REGISTRY } from './origins.ts';
 import { collect, type Entry, idOf, nameOf, readLockfile } from './read.ts';
 
 export interface Relocation {
@@ -11,7 +11,7 @@ export interface Relocation {
   /** Empty for a package that is new. */
   from: string[];
   sameVersion: boolean;
-  /** No package came from this host before. */
+  /** Other hosts were seen before, and this one was not. */
   newHost: boolean;
 }
 
@@ -73,15 +73,28 @@ function changedLines({ edits }: SourceFile, rangeOf: (edit: Edit) => LineRange)
   return lines;
 }
 
+/** A hunk may cut an entry off from its source, which stands between its name and its hash. */
+const showsOrigin = ({ name, sources, hashes }: Entry) =>
+  sources.length > 0 || (name !== undefined && hashes.length > 0);
+
 function relocations(format: LockFormat, before: Entry[], after: Entry[]): Relocation[] {
   const placesOf = (entry: Entry) => originsOf(format, entry).map(({ place }) => place);
-  const [byId, byName] = [collect(before, idOf, placesOf), collect(before, nameOf, placesOf)];
-  const hosts = new Set(before.flatMap((entry) => originsOf(format, entry).map(({ host }) => host)));
+  const [byId, byName] = [collect(before, idOf, placesOf), collect(before.filter(showsOrigin), nameOf, placesOf)];
+  const hosts = new Set(
+    before.filter(showsOrigin).flatMap((entry) => originsOf(format, entry).map(({ host }) => host)),
+  );
+  hosts.delete(LOCAL);
   return after.flatMap((entry) => {
     const from = byId.get(entry.id) ?? byName.get(nameOf(entry)) ?? new Set<string>();
     const seen = new Set(from.size ? from : [REGISTRY]);
     return originsOf(format, entry)
       .filter(({ place }) => !seen.has(place) && seen.add(place))
-      .map((to) => ({ entry, to, from: [...from], sameVersion: byId.has(entry.id), newHost: !hosts.has(to.host) }));
+      .map((to) => ({
+        entry,
+        to,
+        from: [...from],
+        sameVersion: byId.has(entry.id),
+        newHost: hosts.size > 0 && !hosts.has(to.host),
+      }));
   });
 }

@@ -1,7 +1,7 @@
 // A directive is a comment that a program reads. No list of them is complete, so most are caught by their shape.
 
 const DOC_TAGS =
-  'param|arg|argument|returns?|retval|throws?|raises?|exception|yields?|see|example|since|author|version|link|linkplain|linkcode|code|literal|value|todo|note|warning|remarks?|description|desc|summary|brief|details|file|fileoverview|copyright|inheritDoc|default|defaultValue|typeParam|tparam|option|apiNote|implNote|implSpec|package|subpackage|license|module|category|date|async|function|memberof';
+  'param|arg|argument|returns?|retval|throws?|raises?|exception|yields?|see|example|since|author|version|link|linkplain|linkcode|code|literal|value|todo|note|warning|remarks?|description|desc|summary|brief|details|file|fileoverview|copyright|inheritDoc|default|defaultValue|typeParam|tparam|option|apiNote|implNote|implSpec|package|subpackage|license|module|category|date|async|function|memberof|template|property';
 
 const TOOLS =
   'eslint|tslint|jshint|jslint|jscs|oxlint|biome|deno|dprint|prettier|stylelint|istanbul|[cv]8|jest|vitest|webpack\\w*|turbopack\\w*|cspell|spell-checker|codespell|pylint|pyright|pyre|pytype|mypy|ruff|flake8|isort|yapf|autopep8|cython|distutils|doctest|rubocop|reek|steep|brakeman|phpcs|phpstan|psalm|shellcheck|checkstyle|spotless|resharper|clang-format|cppcheck|coverity|iwyu|codeql|lgtm|deepcode|deepsource|skipcq|checkov|tfsec|trivy|hadolint|yamllint|kics|zizmor|renovate|gitleaks|trufflehog|pragma|sourcery|gosec|revive|staticcheck|rustfmt|taplo';
@@ -20,7 +20,7 @@ const shapes = () => [
   /^[\w@/]+(?:-\w+)?[-:_](?:disable|enable|ignore|suppress|excl)\b/i,
   // "go:embed", "frozen_string_literal: true", "key=value"
   /^[a-z][\w.-]*(?::(?!\/\/)\S|=\S+$|: [a-zA-Z][\w.=-]*$)|^[a-z]+(?:[-_][a-z]+)+: |^(?:type|vim?|ex|syntax|language|lang) ?[:=]/,
-  /-\*-|coding[:=]|__[A-Z_]+__|source(?:Mapping)?URL|\bx-release-|^(?:globals?|exported) [\w$]+(?:$|[,:])|^falls?[ -]?thr(?:ough|u)\W*$|^no (?:default|break)$/i,
+  /-\*-|coding[:=]|[#@]__\w+__|source(?:Mapping)?URL|\bx-release-|^(?:globals?|exported) [\w$]+(?:$|[,:])|^falls?[ -]?thr(?:ough|u)\W*$|^no (?:default|break)$/i,
   /^(?:[+$#%][A-Za-z]|[~!]|= ?(?:require|link|depend|stub)|<(?:reference|amd-|auto-?generated|include)|\{"\$|(?:CHECK[\w-]*|RUN|REQUIRES|XFAIL|Deprecated):|want ["`])/,
   RegExp(`(?:^|[\\s{(])@(?!(?:${DOC_TAGS})(?![\\w(\\\\/-]))[A-Za-z]`),
   // Template engines fill in comments too.

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Edit, SourceFile, Subject } from '../input/subject.ts';
+import { rawLines } from '../input/text.ts';
 import { lockChanges } from '../lockfiles/changes.ts';
 import { lockFormatOf } from '../lockfiles/formats.ts';
 import type { Decision } from './decision.ts';
@@ -46,14 +47,9 @@ const changesMode = ({ beforeMode, afterMode }: SourceFile) =>
 function isProvable({ change, before, after, beforeMode = '100' }: SourceFile, [first]: Window[]): boolean {
   if (change === 'whole' || before?.lossy || after?.lossy || !beforeMode.startsWith('100')) return false;
   // A first line that changed and reads the same has gained or lost a byte order mark.
-  const [from, end] = first?.edits[0]?.before ?? [];
-  return !(
-    first?.extent !== 'middle' &&
-    from === 0 &&
-    end &&
-    first?.edits[0]?.after[1] &&
-    first.before[0] === first.after[0]
-  );
+  const edit = first?.edits[0]?.edit;
+  const replacesFirstLine = edit?.beforeStart === 1 && edit.beforeCount > 0 && edit.afterCount > 0;
+  return !replacesFirstLine || first?.before[0] !== first?.after[0];
 }
 
 /** The edits that are left, and a reason when the whole change is inert. */
@@ -74,7 +70,8 @@ async function prove(file: SourceFile, windows: Window[], subject: Subject): Pro
   }
   if (!isProved) return { edits };
   if (!reader?.isContent) return { edits, why: file.change === 'modified' ? [...reasons].join('; ') : undefined };
-  return (await leavesDanglingName(file, subject)) ? { edits: file.edits } : { edits, why: reader.why };
+  const isRisky = (file.oldPath && (await movesActiveParts(file, reader))) || (await leavesDanglingName(file, subject));
+  return isRisky ? { edits: file.edits } : { edits, why: reader.why };
 }
 
 /** The reader for both sides of the change. A file that changes its kind has none. */
@@ -94,6 +91,14 @@ async function readerOf(
   return isImported ? undefined : reader;
 }
 
+/** What a page runs or loads may start to work, or to fail, in a new place. */
+async function movesActiveParts({ path, after }: SourceFile, reader: Reader): Promise<boolean> {
+  if (!after || after.known) return path.endsWith('.mdx');
+  return (
+    (await unprovedEdits(reader, { before: [], after: rawLines(after.text), extent: 'whole', edits: [] })) !== undefined
+  );
+}
+
 /** Whether an image or a style sheet is gone from a path that code may still name. */
 async function leavesDanglingName(
   { change, path, oldPath = path, before }: SourceFile,
@@ -103,7 +108,7 @@ async function leavesDanglingName(
   // A folder that never held the file is not the diff's project, and cannot tell.
   if (before && (await base?.read(oldPath)) === undefined) return true;
   // Sass names "_card.scss" as "card".
-  const name = posix.basename(oldPath).replace(/^_?(.+)\.(?:scss|less)$/, '$1');
+  const name = posix.basename(oldPath).replace(/^_?(.+)\.(?:s[ac]ss|less)$/, '$1');
   const users = await revision?.search([name]);
   return !users || users.some((user) => !markupOf(user, ''));
 }

@@ -68,6 +68,14 @@ describe('package-lock.json', () => {
     async (host) => expect((await adding({ ...plain('new'), host })).rules).toEqual(['lockfile/host-changed']),
   );
 
+  it.each([0, 1, 2, 3, 4])(
+    "is quiet about a new package from the project's own registry, with %i lines of context",
+    async (context) => {
+      const ours = many(3, { host: 'private.example.org' });
+      expect((await review(path, [write(ours.slice(0, 2)), write(ours)], context)).rules).toEqual([]);
+    },
+  );
+
   it('reports a move to plain HTTP', async () => {
     const [text] = withChange(path, {});
     expect((await review(path, [text, text.replace('https:', 'http:')])).rules).toEqual(['lockfile/host-changed']);

@@ -29,6 +29,8 @@ describe('inert from whole files and from a diff', () => {
       '«→/* See https://example.com */\n.md\\:a::after { content: "\\201C"; scroll-behavior: smooth }\n»a {}\n',
     ],
     ['a.scss', '@use "b";\n// «Old→New» words\n$gap: «1px→2px»;\n.a { top: #{$gap}; }\n'],
+    ['a.sass', '@use "b"\n.a\n  top: «1px→2px»\n'],
+    ['locales/en.json', '{«"a": "x", "b": "y"→"b": "y", "a": "x"»}\n'],
     ['a.less', '@gap: «1px→2px»;\n'],
     ['a.svg', svg('<path d="M0 «1→2»" fill="url(#a)"/>')],
     ['a.json', `{\n${more('"a": 1,')}«"b":[1,2]→  "b": [\n1,\n2\n]»\n}\n`],
@@ -110,6 +112,8 @@ describe('never inert', () => {
     ['a.css', 'a {\n  top: 0;\n«}→»\n'],
     ['a.css', '«→/* stylelint-disable */\n»a {}\n'],
     ['a.scss', '$cdn: "«/a→/b»";\n'],
+    ['a.sass', '/* note\n«→@import "a"\n»/* note */\n'],
+    ['locales/en.json', '{«→"a": "y", »"a": "x"}\n'],
     ['a.less', '«→@plugin "a";\n»'],
     ...[
       '<a href="javascript:a()"/>',

@@ -75,6 +75,13 @@ it('lets prose come, go and move, but not code, and nothing across kinds', async
   });
 });
 
+it('reads a page with code that moves', async () => {
+  const page = 'import A from "./a.js";\n';
+  expect(await kindsAfter({ 'a.mdx': page }, { 'a.mdx': null, 'docs/a.mdx': page })).toEqual({
+    'docs/a.mdx': 'read read',
+  });
+});
+
 it.skipIf(process.platform === 'win32')('reads links and changes of mode', async () => {
   const kinds = await kindsAfter({ 'a.md': PAGE }, {}, (dir) => {
     chmodSync(join(dir, 'a.md'), 0o755);

@@ -52,7 +52,7 @@ export const DIALECTS: Partial<Record<LanguageName, Dialect>> = {
     plainString: /^()(["'])([^"'\n]*)\2$/,
     foldsCrlf: true,
     directive: /^\s*(?:<!--|-->)|^\s*\/\*\s*(?::|flow-include|(?:html|css|sql|graphql|gql|glsl)\s*\*\/)/i,
-    conditional: { when: /@ts-check|@flow/, directive: /@\w+\s*\{/ },
+    conditional: { when: /@ts-check|@flow/, directive: /@\w+\s*\{|@template/ },
   },
   python: {
     lineComment: '#',
@@ -88,7 +88,7 @@ export const DIALECTS: Partial<Record<LanguageName, Dialect>> = {
     verbatim: /^(?:text|shell_command_expression)$/,
     lists: /^(?:array_creation_expression|arguments|formal_parameters|match_block)$/,
     plainString: /^()(["'])([^"'\\$]*)\2$/,
-    directive: /^\s*#\[|^\W*(?:Plugin|Theme|Template) Name:/i,
+    directive: /^\s*#\[|@template|@property|^\W*(?:Plugin|Theme|Template) Name:/i,
     lasting: /Name:|@/,
     distrust: /__halt_compiler/i,
   },

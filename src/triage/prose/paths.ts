@@ -16,7 +16,7 @@ const MARKUPS: Record<string, Markup> = {
 
 /** Names that are written for people wherever they stand. */
 const FOR_PEOPLE =
-  /^(?:readme|change(?:s|log)|history|news|releases?(?:[-_]?notes)?|licen[cs]e|unlicense|copying|copyright|notices?|authors|contributors|contributing|credits|thanks|acknowledge?ments|code[-_]of[-_]conduct|pull_request_template)(?:[-_.](?:[a-z]{2}(?:[-_][a-z]{2})?|mit|apache|bsd))?$/i;
+  /^(?:readme|change(?:s|log)|history|news|release[-_]?notes|notes|install|todo|faq|roadmap|upgrading|licen[cs]e|unlicense|copying|copyright|notices?|authors|contributors|contributing|credits|thanks|acknowledge?ments|code[-_]of[-_]conduct|pull_request_template)(?:[-_.](?:[a-z]{2}(?:[-_][a-z]{2})?|mit|apache|bsd))?$/i;
 const DOCS_FOLDER = /(?:^|\/)(?:docs?|documentation|manual|guides?|content|blog|_?posts|pages|book|wiki)\//i;
 
 /** Read by coding agents, by this reviewer, or by a program that prompts a model. */
@@ -34,7 +34,7 @@ export function markupOf(path: string, text: string): Markup | undefined {
   const { name, ext } = posix.parse(path);
   const markup = Object.hasOwn(MARKUPS, ext.slice(1).toLowerCase()) ? MARKUPS[ext.slice(1).toLowerCase()] : undefined;
   if (!markup || HIDDEN_FOLDER.test(path) || PROGRAM_FOLDER.test(path)) return undefined;
-  // Without an extension, "release" or "notice" in small letters is more likely a script.
+  // Without an extension, "install" or "news" in small letters is more likely a script.
   if (FOR_PEOPLE.test(name)) return ext || /^[A-Z][A-Z_-]|^ChangeLog$/.test(name) ? markup : undefined;
   if (INSTRUCTIONS.test(name) || !ext) return undefined;
   if (markup !== 'plain') return SOURCE_FOLDER.test(path) && !DOCS_FOLDER.test(path) ? undefined : markup;

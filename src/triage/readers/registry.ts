@@ -3,10 +3,12 @@ import { languageOf } from '../../syntax/languages.ts';
 import type { Reader } from '../proof.ts';
 import { markupOf } from '../prose/paths.ts';
 import { codeReader } from './code.ts';
-import { jsonReader, tomlReader, yamlReader } from './data.ts';
+import { jsonReader } from './json.ts';
 import { proseReader } from './prose.ts';
 import { styleReader } from './styles.ts';
 import { svgReader } from './svg.ts';
+import { tomlReader } from './toml.ts';
+import { yamlReader } from './yaml.ts';
 
 /** Tests may compare these byte for byte. */
 const EXACT = /(?:^|\/)(?:(?:__)?(?:fixtures?|snapshots?)(?:__)?|testdata|golden)\//i;
@@ -17,7 +19,7 @@ export function readerFor(path: string, text: string): Reader | undefined {
   if (markup) return proseReader(markup);
   if (EXACT.test(path)) return undefined;
   const extension = posix.extname(path).slice(1);
-  if (/^(?:css|scss|less)$/.test(extension)) return styleReader(path);
+  if (/^(?:css|s[ac]ss|less)$/.test(extension)) return styleReader(path);
   if (/^jsonc?$/.test(extension)) return jsonReader(path);
   if (/^ya?ml$/.test(extension)) return yamlReader;
   if (extension === 'toml') return tomlReader;

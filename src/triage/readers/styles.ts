@@ -5,14 +5,15 @@ import { lineCounter, type Reader, type Token } from '../proof.ts';
 const ACTIVE =
   /(?:url|src|image|image-set|expression|element|data-uri|load-css|theme)\s*\(|@(?:import|use|forward|plugin|config|source|reference|require|value|namespace)\b|behavior\s*:(?!\s*(?:auto|smooth|contain|none|normal|allow))|binding\s*:|\bcomposes\b|progid:|\/\/|javascript:|`|<\/|<[%?]|\{[{%]|\[\s*value\b|unicode-range|:export/i;
 const STRING = /"(?:[^"\\\n]|\\[^])*"?|'(?:[^'\\\n]|\\[^])*'?/g;
+const ESCAPE_OR_URL = /\\[^]|url\([^()"']*\)?/;
+const PUNCTUATION = /[#@]\{[^{}]*\}|\{[{%]|\*\/|[{};]/;
 
 /** The tokens of a style sheet are its statements that load something, each with the selectors around it. */
 export function styleReader(path: string): Reader {
-  const lineComment = path.endsWith('.css') ? '' : '|//.*';
-  const piece = RegExp(
-    `\\\\[^]|url\\([^()"']*\\)?|${STRING.source}|/\\*[^]*?(?:\\*/|$)${lineComment}|[#@]\\{[^{}]*\\}|\\{[{%]|\\*/|[{};]`,
-    'gi',
-  );
+  // In the indented syntax a line ends a statement, and a comment needs no end, so comments are read as statements.
+  const blockComment = /\/\*[^]*?(?:\*\/|$)/;
+  const dialect = path.endsWith('.sass') ? [/\n/] : path.endsWith('.css') ? [blockComment] : [blockComment, /\/\/.*/];
+  const piece = RegExp([ESCAPE_OR_URL, STRING, ...dialect, PUNCTUATION].map(({ source }) => source).join('|'), 'gi');
   return {
     why: 'styles that load nothing',
     isContent: true,
@@ -42,9 +43,9 @@ export function styleReader(path: string): Reader {
         } else if (mark === '{') {
           selectors.push(finish(line));
           depth++;
-        } else if (mark === ';' || mark === '}') {
+        } else if (/^[;}\n]$/.test(mark)) {
           finish(line);
-          if (mark === ';') continue;
+          if (mark !== '}') continue;
           selectors.pop();
           depth--;
         } else statement += mark;

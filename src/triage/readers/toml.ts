@@ -1,0 +1,24 @@
+import { inspect } from 'node:util';
+import type { Reader } from '../proof.ts';
+import { hashDirectives, MAX_CHARACTERS, WHY } from './data.ts';
+
+export const tomlReader: Reader = {
+  why: WHY,
+  async read(text, extent) {
+    if (text.length > MAX_CHARACTERS) return undefined;
+    const { parse, TomlError } = await import('smol-toml');
+    const spell = (_key: string, value: unknown) =>
+      typeof value === 'number' || typeof value === 'bigint' ? `\0${inspect(value)}` : value;
+    try {
+      const value = JSON.stringify(parse(text, { integersAsBigInt: true }), spell);
+      // Parsing rounds times and long fractions, and sorts keys that are numbers.
+      const exact = text.replace(/(?:^|\s)#.*/g, '').match(/\d[\d_:.-]{7,}|^[ \t]*"?\d+"?[ \t]*=/gm) ?? [];
+      // The unknown lines below a hunk belong to its last table.
+      const table = extent === 'whole' ? '' : text.match(/^[ \t]*\[.*?\]/gm)?.at(-1);
+      return [...hashDirectives(text), { key: [value, table, ...exact].join('\0'), line: Infinity }];
+    } catch (error) {
+      if (error instanceof TomlError) return undefined;
+      throw error;
+    }
+  },
+};
