@@ -16,6 +16,7 @@ describe.skipIf(!LIVE_BASE_URL).each(LIVE_PROVIDERS.split(','))(
       COLDREAD_MODEL: LIVE_MODEL,
       COLDREAD_API_KEY: LIVE_API_KEY,
       COLDREAD_PROVIDER: provider,
+      COLDREAD_TIMEOUT_SECONDS: '400',
     };
 
     // A server may ignore the schema, and a very small model then strays now and again.
