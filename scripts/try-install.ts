@@ -48,7 +48,10 @@ function check(way: string, answer: unknown): void {
   console.log(`${way}: a rule found the flaw, and the model read the file`);
 }
 
-const { stdout } = await promisify(execFile)(command, ['--format', 'json'], { cwd, env }).catch((error) => error);
+const { stdout, stderr } = await promisify(execFile)(command, ['--format', 'json'], { cwd, env }).catch(
+  (error) => error,
+);
+assert(stdout, `${command} gave no report. ${stderr}`);
 check('command line', JSON.parse(stdout));
 
 const client = new Client({ name: 'try-install', version: '1' });
