@@ -22,6 +22,9 @@ export interface Reader {
   mayBeInert?(window: Window): boolean;
 }
 
+/** Readers that parse give up on longer text, which would hold the event loop for too long. */
+export const MAX_CHARACTERS = 300_000;
+
 /** A hunk may stop inside a construct that cannot be completed; dropping its last context lines often helps. */
 const MAX_DROPPED_LINES = 3;
 

@@ -6,6 +6,7 @@ import {
   preprocessorSpacing,
   pythonSpacing,
   rubySpacing,
+  rustSpacing,
   shellSpacing,
   type Spacing,
 } from './spacing.ts';
@@ -85,7 +86,7 @@ export const DIALECTS: Partial<Record<LanguageName, Dialect>> = {
   php: {
     lineComment: '//',
     spacing: () => phpSpacing,
-    verbatim: /^(?:text|shell_command_expression)$/,
+    verbatim: /^(?:text|shell_command_expression|(?:variable|qualified|namespace)_name)$/,
     lists: /^(?:array_creation_expression|arguments|formal_parameters|match_block)$/,
     plainString: /^()(["'])([^"'\\$]*)\2$/,
     directive: /^\s*#\[|@template|@property|^\W*(?:Plugin|Theme|Template) Name:/i,
@@ -109,6 +110,8 @@ export const DIALECTS: Partial<Record<LanguageName, Dialect>> = {
   },
   rust: {
     lineComment: '//',
+    spacing: () => rustSpacing,
+    verbatim: /^(?:lifetime|label)$/,
     lists:
       /^(?:arguments|parameters|array_expression|field_(?:declaration|initializer)_list|enum_variant_list|use_list)$/,
     foldsCrlf: true,
@@ -128,6 +131,7 @@ export const DIALECTS: Partial<Record<LanguageName, Dialect>> = {
     lineComment: '//',
     spacing: preprocessorSpacing,
     blocks: CONDITIONALS,
+    verbatim: /^user_defined_literal$/,
     lists: /^(?:initializer_list|enumerator_list)$/,
     foldsCrlf: true,
     directive: /\\\s*$|^\W*(?:NOTREACHED|ARGSUSED|VARARGS|lint\s+-|\*INDENT)|fall(?:s|ing)?[ -]?thr/i,

@@ -46,6 +46,14 @@ export const rubySpacing: Spacing = (gap, leaf, previous) => {
   return endsLine && !/^(?:[.)\]}]|&\.)$/.test(leaf.text) ? 'break' : '';
 };
 
+/** A macro can tell whether two marks touch. */
+export const rustSpacing: Spacing = (gap, leaf, previous) =>
+  !gap &&
+  leaf.parent.type.startsWith('token_') &&
+  /^[^\w\s()[\]{}",;]{2}$/.test(`${previous?.text.at(-1)}${leaf.text[0]}`)
+    ? 'joined'
+    : '';
+
 /** Text outside the tags is output, to the last space. */
 export const phpSpacing: Spacing = (gap, leaf, previous) =>
   !previous || leaf.type === 'php_tag' || leaf.type === 'text' || previous.type === 'text' || previous.text === '?>'

@@ -1,9 +1,9 @@
 import type { Language } from '../../syntax/languages.ts';
-import { MAX_PARSED_CHARACTERS, parserFor } from '../../syntax/parser.ts';
+import { parserFor } from '../../syntax/parser.ts';
 import { completionOf } from '../code/completion.ts';
 import { DIALECTS } from '../code/dialects.ts';
 import { tokensOf } from '../code/tokens.ts';
-import type { Reader } from '../proof.ts';
+import { MAX_CHARACTERS, type Reader } from '../proof.ts';
 import type { Window } from '../windows.ts';
 
 export function codeReader(language: Language): Reader | undefined {
@@ -14,8 +14,7 @@ export function codeReader(language: Language): Reader | undefined {
     mayBeInert: (window) => touchesOnlyForm(window, dialect.lineComment),
     async read(known, extent) {
       // A lone carriage return ends a line for most compilers, but not for their grammars.
-      if (known.length > MAX_PARSED_CHARACTERS || /\r(?!\n)|\0/.test(known) || dialect.distrust?.test(known))
-        return undefined;
+      if (known.length > MAX_CHARACTERS || /\r(?!\n)|\0/.test(known) || dialect.distrust?.test(known)) return undefined;
       // An interpreter's name counts only on the first line and an encoding on the first two, so these must be known.
       if (extent !== 'whole' && !(dialect.lineComment === '#' ? /\n./s.test(known) : known)) return undefined;
       const completion = extent === 'whole' ? '' : completionOf(known, dialect);

@@ -4,8 +4,6 @@ import { isDirective } from '../directives.ts';
 import type { Token } from '../proof.ts';
 
 export const WHY = 'the data stays the same';
-/** The YAML and TOML libraries would hold the event loop for too long on more. */
-export const MAX_CHARACTERS = 300_000;
 
 /** Directives after a `#`, each with the comment lines below it and the line that follows them. */
 export function hashDirectives(text: string): Token[] {

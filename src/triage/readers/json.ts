@@ -1,8 +1,8 @@
 import { rawLines } from '../../input/text.ts';
 import { squeeze } from '../code/comments.ts';
 import { isDirective } from '../directives.ts';
-import { lineCounter, type Reader, type Token } from '../proof.ts';
-import { MAX_CHARACTERS, WHY } from './data.ts';
+import { lineCounter, MAX_CHARACTERS, type Reader, type Token } from '../proof.ts';
+import { WHY } from './data.ts';
 
 const JSON_WITH_COMMENTS = /\.jsonc$|(?:^|\/)(?:[tj]sconfig[^/]*|\.?devcontainer|\.eslintrc|\.vscode\/[^/]+)\.json$/;
 const TRANSLATIONS = /(?:^|\/)(?:_?locales?|i18n|l10n|lang|translations)\//;

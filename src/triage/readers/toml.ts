@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
-import type { Reader } from '../proof.ts';
-import { hashDirectives, MAX_CHARACTERS, WHY } from './data.ts';
+import { MAX_CHARACTERS, type Reader } from '../proof.ts';
+import { hashDirectives, WHY } from './data.ts';
 
 export const tomlReader: Reader = {
   why: WHY,

@@ -1,6 +1,6 @@
 import { rawLines } from '../../input/text.ts';
-import { lineCounter, type Reader, type Token } from '../proof.ts';
-import { hashDirectives, MAX_CHARACTERS, WHY } from './data.ts';
+import { lineCounter, MAX_CHARACTERS, type Reader, type Token } from '../proof.ts';
+import { hashDirectives, WHY } from './data.ts';
 
 /** Words that are strings with or without quotes, in every version of YAML. */
 const PLAIN_WORD = /^(?!(?:y|n|yes|no|on|off|true|false|null|nan|inf|e[\d+-]+)$)[a-z/][\w ./@-]*$/i;
