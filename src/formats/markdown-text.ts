@@ -19,7 +19,7 @@ export function codeBlock(code: string, language = ''): string {
 /** Mentions and issue links are found after Markdown is rendered, so only a zero-width space stops them. */
 const escape = (text: string): string =>
   text
-    .replace(/[\\`*_[\]|~$#]|:(?=\/\/)|(?<=www)\.|^[-+=/:]|(?<=^\d+)[.)]/gim, '\\$&')
+    .replace(/[\\`*_[\]|~$#]|:(?=\/\/)|(?<=www)\.|^[-+=/:]|[.)](?<=^\d+.)/gim, '\\$&')
     .replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`)
     .replace(/@|(?<!&)#(?=\d)|\bGH-(?=\d)/gi, '$&&#8203;');
 

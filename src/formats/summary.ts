@@ -1,3 +1,4 @@
+import { groupBy } from '../group.ts';
 import type { DryRun, EarlierFinding, FileStatus, Finding, Report } from '../report.ts';
 
 const STATUSES: FileStatus['status'][] = ['reviewed', 'cached', 'inert', 'skipped', 'unreviewed'];
@@ -41,20 +42,18 @@ export const dryRunRequests = ({ requests }: DryRun): { title: string; text: str
     { title: `Request ${index + 1} of ${requests.length}, about ${count(tokens, 'token')}`, text: user },
   ]);
 
-export interface FileGroup {
+interface FileGroup {
   why: string;
   paths: string[];
 }
 
 /** The files with one status, by their reason. */
 export function fileGroups(report: Report, status: FileStatus['status']): FileGroup[] {
-  const groups = new Map<string, FileGroup>();
-  for (const { path, why = '' } of report.metadata.files.filter((file) => file.status === status)) {
-    const group = groups.get(why) ?? { why, paths: [] };
-    group.paths.push(path);
-    groups.set(why, group);
-  }
-  return [...groups.values()];
+  const files = report.metadata.files.filter((file) => file.status === status);
+  return [...groupBy(files, ({ why = '' }) => why)].map(([why, group]) => ({
+    why,
+    paths: group.map(({ path }) => path),
+  }));
 }
 
 /** The first `limit` items, and then how many are left. */
@@ -62,7 +61,7 @@ export const capped = (items: string[], limit: number): string[] =>
   items.length > limit ? [...items.slice(0, limit), `and ${number(items.length - limit)} more`] : items;
 
 export const notReviewed = ({ why, paths }: FileGroup): string =>
-  `Not reviewed: ${capped(paths, 50).join(', ')}. ${why}`.trim();
+  `Not reviewed${why && ` (${why})`}: ${capped(paths, 50).join(', ')}`;
 
 /** What a review says about findings that are not new, in the order that matters to a reader. */
 export const earlierLists = (report: Report): [title: string, findings: EarlierFinding[]][] =>
