@@ -11,7 +11,7 @@ export interface Item {
 export type Outliner = (lines: string[], firstLine: number) => Item;
 
 /** The key of text that fits no syntax. */
-export const STRAY = '?';
+const STRAY = '?';
 
 const MAX_DEPTH = 24;
 const TOKENS = {
