@@ -4,9 +4,8 @@ import type { Answer, Claim } from '../ledger/answers.ts';
 import { placeOf } from '../ledger/place.ts';
 import { type Model, ModelError } from '../model/model.ts';
 import { lookUp } from '../plan/look-up.ts';
-import { contextFor } from '../plan/packs.ts';
 import type { Task } from '../plan/task.ts';
-import { nameOf, wordsOf } from '../plan/unit.ts';
+import { nameOf, type Unit, wordsOf } from '../plan/unit.ts';
 import { CHALLENGE_PROMPT } from './prompts.ts';
 import { renderCode, renderInstructions } from './render.ts';
 import { askVerdicts, type Verdict } from './verdicts.ts';
@@ -65,20 +64,17 @@ function objection({ verdict, reason }: Verdict, claim: Claim, repeated?: Claim)
   return repeated && `the same cause as "${repeated.title}"`;
 }
 
-/** The candidates' own files, whatever else of the pack they speak of, and what the finder looked up for them. */
+/** The candidates' own units and their context, whatever else of the pack they speak of, and what the finder looked up for them. */
 async function material(job: Job, pack: Task[], candidates: Candidate[]): Promise<string[]> {
   const said = candidates.map(({ claim }) => `${claim.title} ${claim.description}`).join(' ');
   const words = wordsOf(said);
-  const files = new Set(candidates.map(({ task }) => task.unit.file));
-  const units = pack
-    .map(({ unit }) => unit)
-    .filter((unit) => files.has(unit.file) || said.includes(posix.basename(unit.file.path)) || words.has(nameOf(unit)));
+  const owners = new Set(candidates.map(({ task }) => task.unit));
+  const files = new Set([...owners].map(({ file }) => file));
+  const isMentioned = (unit: Unit) =>
+    words.has(nameOf(unit)) || (files.has(unit.file) ? !nameOf(unit) : said.includes(posix.basename(unit.file.path)));
+  const units = pack.map(({ unit }) => unit).filter((unit) => owners.has(unit) || isMentioned(unit));
   const queries = new Set(candidates.flatMap(({ answer }) => answer.lookUps.map(({ query }) => query)));
   const lookUps = await Promise.all([...queries].map((query) => lookUp(query, job.library)));
-  const snippets = [
-    ...contextFor(units),
-    ...candidates.flatMap(({ task }) => task.unit.context),
-    ...lookUps.flatMap((found) => found.snippets),
-  ];
+  const snippets = [...[...owners].flatMap(({ context }) => context), ...lookUps.flatMap((found) => found.snippets)];
   return [...renderInstructions(job, pack[0]?.guidelines ?? []), ...renderCode(job, units, snippets)];
 }

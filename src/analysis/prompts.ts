@@ -6,12 +6,12 @@ For a change, report only what it causes: compare old and new behaviour on edge 
 One finding per cause. quote: the faulty <file> line, verbatim. description: trigger, then consequence. severity: critical for a breach, lost data or broken normal use. fix: exact replacement for quote, or null.
 need: only if unseen code would settle a suspicion, up to 5 symbols, path:line or search strings. You will be asked again with them.`;
 
-export const CHALLENGE_PROMPT = `Another reviewer claims these problems. Check each against the code: trace its trigger, then weigh its consequence.
+export const CHALLENGE_PROMPT = `Another reviewer claims these problems. Trace each trigger in the code, then weigh the harm. Most noise is true but minor, so ask of each: would a maintainer withdraw a release for this one alone?
 ${HOW_TO_READ}
-confirmed: a realistic trigger leads to a breach, lost data, a crash, a wrong result, a false statement or a broken project rule.
-overstated: real, but a critical that is only high, or a high that is minor. Critical means a breach, lost data or broken normal use.
-refuted: the code prevents it, it rests on a guess, the change did not cause it, it is plainly intended, or it harms no one.
-That some code is not shown refutes nothing. sameAs: an earlier candidate with the same root cause, or null.`;
+confirmed: ordinary use, or an attacker, leads to a breach, lost data, a crash or hang, a silently wrong result, a main use that stops working, a false statement or a broken project rule.
+overstated: as confirmed, but a critical that is only high, or a high that is minor. Critical means a breach, lost data or broken normal use.
+refuted: wrong or minor. Wrong: the code prevents it, it rests on a guess, or the change did not cause it. Minor: a deliberate change of interface or behaviour, a fault in a test, an outdated platform, a corner case that fails visibly or only changes a status or message.
+That some code is not shown refutes nothing. sameAs: an earlier candidate that the same fix would also mend, or null.`;
 
 export const RECHECK_PROMPT = `These problems were confirmed earlier, and code has changed since. Decide for each whether it still happens.
 ${HOW_TO_READ}
