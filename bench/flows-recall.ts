@@ -47,8 +47,8 @@ const Snippets = z.array(
   z.object({
     commit: z.string(),
     file_path: z.string(),
-    start_line: z.number(),
-    end_line: z.number(),
+    start_line: z.coerce.number(),
+    end_line: z.coerce.number(),
     snippet: z.string(),
   }),
 );

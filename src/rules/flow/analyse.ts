@@ -11,7 +11,7 @@ import type { FlowLanguage } from './languages.ts';
 
 export interface Analysis {
   flows: Flow[];
-  linesOf(span: Span): LineRange;
+  linesOf: (span: Span) => LineRange;
   /** The first line that does not parse. */
   errorLine?: number;
 }

@@ -15,7 +15,7 @@ const SOURCES: Record<SourceKind, string> = {
   browser: 'data from the address or a message',
   archive: "an archive entry's name",
   parameter: 'a parameter that other code supplies',
-  field: 'a field that other code sets',
+  field: 'a value that other code stores',
   password: 'a secret',
   token: 'a secret',
 };

@@ -8,9 +8,9 @@ import { describe } from './describe.ts';
 import type { Flow } from './engine/run.ts';
 import { FLOW_LANGUAGES } from './languages.ts';
 
-/** The project's own developers run these, with arguments of their own. */
+/** Only the project's own code and developers call these. */
 const TOOLING =
-  /(?:^|\/)(?:scripts?|tools|build|extra|hack|bench\w*|examples?|docs?|migrat\w*|\.\w+)\/|(?:^|\/)(?:setup|noxfile|fabfile|gulpfile|gruntfile)\.\w+$|\.rake$/i;
+  /(?:^|\/)(?:scripts?|extra|hack|bench\w*|examples?|docs?|migrat\w*|vendor|third.party|\.\w+)\/|(?:^|\/)(?:setup|noxfile|fabfile|gulpfile|gruntfile)\.\w+$|\.rake$/i;
 
 const isFromCaller = ({ taint }: Flow) => taint?.origin.kind === 'parameter' || taint?.origin.kind === 'field';
 

@@ -1,8 +1,8 @@
-import { spelling, type FunctionExpr, type Parameter, type Span } from '../grammars/expr.ts';
-import { typeName } from '../grammars/forms.ts';
-import { PLAIN_TYPE } from '../tables/common.ts';
+import type { FunctionExpr, Span } from '../grammars/expr.ts';
+
 import type { Call } from '../tables/table.ts';
-import { fieldOf, selfOf, sourced, taintFrom } from './reads.ts';
+import { annotationsIn, nameOf, namesOf, parameterValue } from './parameters.ts';
+import { fieldOf, selfOf, sourced } from './reads.ts';
 import type { Run, Summary } from './run.ts';
 import { Scope, type Frame } from './scope.ts';
 import { arrive } from './sinks.ts';
@@ -21,8 +21,6 @@ import {
 } from './values.ts';
 import { bind, inspectPollution } from './writes.ts';
 
-const annotationsIn = (text: string) => [...text.matchAll(/(?:@|^\s*\[)([\w.]+)/gm)].map((match) => match[1] ?? '');
-
 export function define(run: Run, fn: FunctionExpr, scope: Scope, bindsName = true): Value {
   const value = { taints: [], function: fn };
   if (run.summaries.has(fn)) return value;
@@ -32,44 +30,6 @@ export function define(run: Run, fn: FunctionExpr, scope: Scope, bindsName = tru
   if (fn.self !== undefined) scope.frame.self.set(fn.name, value);
   else if (fn.name && bindsName) scope.variables.set(fn.name, value);
   return value;
-}
-
-function parameterValue(
-  run: Run,
-  fn: FunctionExpr,
-  { target, type, at }: Parameter,
-  index: number,
-  scope: Scope,
-): Value {
-  if (PLAIN_TYPE.test(type) || /=\s*(?:true|false)$/i.test(at.text)) return CLEAN;
-  const name =
-    target.is === 'collection' ? `argument ${index + 1}` : spelling(target.is === 'spread' ? target.value : target);
-  const names = type ? [name, typeName(type)] : [name];
-  const known = sourced(run, { taints: [], names }, at, scope);
-  const annotations = annotationsIn(at.text);
-  const isAnnotated = run.knows.isAnnotation(annotations);
-  const isRouted = scope.frame.routes.length > 0 && annotations.length === 0;
-  const isContext = run.knows.isContext(isRouted ? (at.text.match(/[\w.]+/g) ?? []) : names);
-  if (!isAnnotated && (isContext || known.taints.length > 0)) return known;
-  if (
-    /Parse(?:Int|UUID|Float|Bool|Enum)Pipe/.test(at.text) ||
-    (isRouted && fn.marks.match(/<(?:int|float|uuid):\w+>/g)?.some((part) => part.endsWith(`:${name}>`)))
-  )
-    return CLEAN;
-
-  const isSegment = fn.marks.includes(`<${name}>`) || fn.marks.includes(`{${name}}`);
-  const taint = taintFrom(
-    isAnnotated || isRouted ? 'request' : 'parameter',
-    name,
-    at,
-    scope,
-    isSegment ? ['path'] : [],
-  );
-  if (taint.origin.kind === 'parameter') taint.origin.parameter = { of: fn, index };
-  else if (type) taint.safeFor.push('nosql');
-  if (!type || /str|any|object|byte|unknown|path|char|text/i.test(type)) return { taints: [taint], names };
-  // A value of the program's own type may be an enum, but its fields can hold text.
-  return { taints: [{ ...taint, unsure: true }], names, fields: new Map(), rest: [taint] };
 }
 
 function runBody(run: Run, fn: FunctionExpr, scope: Scope): Value {
@@ -97,25 +57,26 @@ function summarize(run: Run, fn: FunctionExpr): Summary | undefined {
   frame.routes = annotationsIn(fn.marks).filter((name) => run.knows.isRoute([name]));
   const scope = new Scope(frame, home.frame.isClass && !run.grammar.implicitSelf ? home.parent : home);
   if (fn.self) scope.variables.set(fn.self, selfOf(scope));
-  for (const [index, parameter] of fn.parameters.entries()) {
-    bind(run, parameter.target, parameterValue(run, fn, parameter, index, scope), scope);
+  for (const parameter of fn.parameters) {
+    bind(run, parameter.target, parameterValue(run, fn, parameter, scope), scope);
   }
   summary.result = runBody(run, fn, scope);
-  summary.cleared = scope.cleared;
+  // A function that can return early may have skipped its checks.
+  if (frame.returned.length <= (scope.ended ? 1 : 0)) summary.cleared = scope.cleared;
   summary.state = 'read';
   return summary;
 }
 
 /** Runs a function that is written where it is handed over. What it assigns outside itself may take effect. */
-export function runCallback(run: Run, fn: FunctionExpr, given: Value[], outer: Scope, title: string): Value {
+export function runCallback(run: Run, fn: FunctionExpr, given: Value[], outer: Scope, title = ''): Value {
   const summary = run.summaries.get(fn);
   if (summary) Object.assign(summary, { state: 'read', called: true });
   const { frame } = outer;
   const scope = new Scope(frameFor(fn, frame, frame.name || title, frame.function ? frame.at : fn.at), outer);
-  for (const [index, { target, type, at }] of fn.parameters.entries()) {
+  for (const [index, parameter] of fn.parameters.entries()) {
     const value = given[index] ?? CLEAN;
-    const names = [...(value.names ?? []), spelling(target), ...(type ? [typeName(type)] : [])].slice(0, 3);
-    bind(run, target, sourced(run, { ...value, names }, at, scope), scope, true);
+    const names = [...(value.names ?? []).slice(0, 1), ...namesOf(parameter)];
+    bind(run, parameter.target, sourced(run, { ...value, names }, parameter.at, scope), scope, true);
   }
   const result = runBody(run, fn, scope);
   for (const [name, value] of scope.variables) {
@@ -126,10 +87,10 @@ export function runCallback(run: Run, fn: FunctionExpr, given: Value[], outer: S
 }
 
 function argumentsFor(fn: FunctionExpr, { args, keywords }: Call): Value[] {
-  return fn.parameters.map(({ target }, index) =>
-    target.is === 'spread'
+  return fn.parameters.map((parameter, index) =>
+    parameter.target.is === 'spread'
       ? { taints: taintsOf([...args.slice(index), ...keywords.values()]) }
-      : (keywords.get(spelling(target).replace('$', '')) ?? args[index] ?? CLEAN),
+      : (keywords.get(nameOf(parameter).replace('$', '')) ?? args[index] ?? CLEAN),
   );
 }
 
@@ -156,7 +117,7 @@ export function apply(run: Run, fn: FunctionExpr, call: Call, at: Span, scope: S
     if (inner.origin.parameter?.of !== fn) return [inner];
     return argumentAt(inner.origin.parameter.index, inner.label).taints.map((outer) => ({
       ...withSteps(safeFor(outer, inner.safeFor), step, ...inner.steps),
-      unsure: outer.unsure || inner.unsure,
+      doubt: outer.doubt + inner.doubt,
       before: inner.before === undefined ? outer.before : clip(inner.before + (outer.before ?? '')),
     }));
   };
@@ -164,9 +125,8 @@ export function apply(run: Run, fn: FunctionExpr, call: Call, at: Span, scope: S
     for (const taint of filledIn(reach.taint)) arrive(run, { ...reach, taint });
   const result = mapTaints(summary.result, filledIn);
   for (const { label, safeFor: kinds } of summary.cleared) {
-    const index = fn.parameters.findIndex(({ target }) => spelling(target) === label.split('.')[0]);
-    if (index >= 0 && summary.result.taints.length === 0 && !/\breturn\b/.test(fn.at.text))
-      scope.trust({ taints: argumentAt(index, label).taints, safeFor: kinds });
+    const index = fn.parameters.findIndex((parameter) => nameOf(parameter) === label.split('.')[0]);
+    if (index >= 0) scope.trust({ taints: argumentAt(index, label).taints, safeFor: kinds });
   }
   return result;
 }

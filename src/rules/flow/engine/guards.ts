@@ -1,5 +1,5 @@
 import { INJECTIONS, type Kind } from '../kinds.ts';
-import { constantOf, isUntrusted, type Check, type Value } from './values.ts';
+import { constantOf, isSurelyUntrusted, type Check, type Value } from './values.ts';
 
 const DANGEROUS: [RegExp, Kind[]][] = [
   [/\.\.|\\\.\\\.|\\\.\{2|^[\\/]+$|\[[^\]]*\/[^\]]*\]|^\/\\\/\/g$/, ['path']],
@@ -19,10 +19,15 @@ export function ruledOutBy(value?: Value): Kind[] {
 const check = ({ taints }: Value, safeFor: Kind[], when?: boolean): Check[] =>
   taints.length > 0 && safeFor.length > 0 ? [{ taints, safeFor, when }] : [];
 
-const isFixed = (value: Value) => !value.taints.some((taint) => isUntrusted(taint) && !taint.unsure);
+const isFixed = (value: Value) => !value.taints.some(isSurelyUntrusted);
 
 // Being among the keys of an object is no help against keys that every object has.
 const UNLESS_INHERITED = INJECTIONS.filter((kind) => kind !== 'pollution');
+
+/** An empty value does no harm. */
+export function checksOf({ taints, checks = [] }: Value): Check[] {
+  return [...checks, ...check({ taints: taints.filter(({ before }) => before === undefined) }, INJECTIONS, false)];
+}
 
 export const negated = (checks: Check[] = []): Check[] =>
   checks.map((item) => ({ ...item, when: item.when === undefined ? undefined : !item.when }));
@@ -31,8 +36,9 @@ export function equality(a: Value, b: Value): Check[] {
   const [tested, other] = a.checks || a.taints.length > b.taints.length || !isFixed(a) ? [a, b] : [b, a];
   const text = constantOf(other);
   // The result of a test, as in `indexOf(x) === -1`, is compared in too many ways to follow.
-  if (tested.checks) return tested.checks.map((item) => ({ ...item, when: undefined }));
-  if (!isFixed(other) || /^(?:null|nil|none|undefined|true|false|)$/i.test(text ?? '?')) return [];
+  if (tested.checks && !tested.taints.some(({ doubt }) => doubt === 0))
+    return tested.checks.map((item) => ({ ...item, when: undefined }));
+  if (!isFixed(other) || /^(?:true|false)$/i.test(text ?? '?')) return [];
   return [...check(tested, INJECTIONS, true), ...check(tested, ruledOutBy(other), false)];
 }
 

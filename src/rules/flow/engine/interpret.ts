@@ -1,55 +1,21 @@
 import { call, type Expr, type ExprOf } from '../grammars/expr.ts';
 import type { Grammar } from '../grammars/syntax.ts';
-import { append, evaluateCall } from './calls.ts';
+import { evaluateCall } from './calls.ts';
 import { define } from './functions.ts';
-import { equality, membership, negated, patternMatch } from './guards.ts';
+import { checksOf, negated } from './guards.ts';
 import type { Knowledge } from './knowledge.ts';
 import { moduleName } from './operations.ts';
+import { evaluateBranch, evaluateOperator } from './operators.ts';
 import { fieldOf, readMember, readName } from './reads.ts';
 import type { Flow, Run } from './run.ts';
 import { Scope, type Frame } from './scope.ts';
 import { inspectValue, judge } from './sinks.ts';
-import { concat, constant, format } from './strings.ts';
-import { anyOf, CLEAN, constantOf, listOf, withField, withUnknownField, type Value } from './values.ts';
+import { concat, constant } from './strings.ts';
+import { CLEAN, constantOf, listOf, withField, withUnknownField, type Value } from './values.ts';
 import { bind, evaluateAssignment, publish } from './writes.ts';
 
 // Most expressions are evaluated once, so ordinary code stays far below this.
 const STEPS_PER_CHARACTER = 2;
-
-function evaluateBranch(run: Run, test: Expr, yes: Expr | undefined, no: Expr | undefined, scope: Scope): Value {
-  const condition = run.evaluate(test, scope);
-  const { checks = [] } = condition;
-  const [onYes, onNo] = [scope.fork(true, checks, test.at), scope.fork(false, checks, test.at)];
-  const values = [
-    yes ? run.evaluate(yes, onYes) : condition,
-    no ? run.evaluate(no, onNo) : { taints: [], checks },
-  ].filter((_, index) => !(index === 0 ? onYes : onNo).ended);
-  scope.merge(onYes, onNo, checks);
-  return anyOf(values);
-}
-
-function evaluateOperator(run: Run, expr: ExprOf<'operator'>, scope: Scope): Value {
-  const symbol = expr.operator.toLowerCase();
-  if (symbol === '&&' || symbol === 'and') return evaluateBranch(run, expr.left, expr.right, undefined, scope);
-  if (['||', 'or', '??'].includes(symbol)) return evaluateBranch(run, expr.left, undefined, expr.right, scope);
-  const [left, right] = [run.evaluate(expr.left, scope), run.evaluate(expr.right, scope)];
-  const isArithmetic = [expr.left, expr.right].some(({ at }) => at.end - at.start < 20 && /^\d+$/.test(at.text));
-  if (isArithmetic && left.text === undefined && !left.checks) return CLEAN;
-  if (symbol === '+' && (left.items ?? right.items))
-    return listOf([left, right].flatMap((side) => side.items ?? [side]));
-  if (symbol === '+' || symbol === '.') return concat([left, right]);
-  if (symbol === '<<') return append(run, expr.left, left, [right], scope);
-  if (symbol === '%') return format(left, right.items ?? [right], right.fields ?? new Map(), '%');
-  const compare = symbol.endsWith('in')
-    ? membership
-    : symbol.endsWith('~')
-      ? (a: Value, b: Value) => patternMatch([a, b], false)
-      : equality;
-  const isOrdering = /^[<>]=?$/.test(symbol) && (left.checks ?? right.checks);
-  if (!isOrdering && !/^(?:[!=]=+|<>|is|is not|in|not in|[!=]~)$/.test(symbol)) return CLEAN;
-  const checks = compare(left, right);
-  return { taints: [], checks: /^!|not|<>/.test(symbol) ? negated(checks) : checks };
-}
 
 function evaluateCollection(run: Run, { items }: ExprOf<'collection'>, scope: Scope): Value {
   let object: Value | undefined;
@@ -130,7 +96,7 @@ function evaluate(run: Run, expr: Expr, scope: Scope): Value {
     case 'operator':
       return evaluateOperator(run, expr, scope);
     case 'not':
-      return { taints: [], checks: negated(run.evaluate(expr.value, scope).checks) };
+      return { taints: [], checks: negated(checksOf(run.evaluate(expr.value, scope))) };
     case 'collection':
       return evaluateCollection(run, expr, scope);
     case 'pair':
@@ -144,7 +110,7 @@ function evaluate(run: Run, expr: Expr, scope: Scope): Value {
     case 'class':
       return evaluateClass(run, expr, scope);
     case 'branch':
-      return evaluateBranch(run, expr.test, expr.yes, expr.no, scope);
+      return evaluateBranch(run, scope, expr.test, expr.yes, expr.no);
     case 'loop':
       return evaluateLoop(run, expr, scope);
     case 'exit':

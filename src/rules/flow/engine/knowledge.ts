@@ -4,24 +4,28 @@ import { matcher, type Matcher, type Names, type Table } from '../tables/table.t
 export type Operation = keyof typeof OPERATIONS;
 
 /** Finds the entries that match a name. Most names match none, which one pattern tells. */
-function indexed<Entry extends { names: Names }>(entries: Entry[]): (names?: string[]) => Entry[] {
-  const any = matcher(...entries.map(({ names }) => names));
-  const each = entries.map((entry) => ({ entry, matches: matcher(entry.names) }));
+function indexed<Entry extends { names: Names }>(entries: Entry[], flags = 'i'): (names?: string[]) => Entry[] {
+  const any = matcher(entries.map(({ names }) => names).join(' '), flags);
+  const each = entries.map((entry) => ({ entry, matches: matcher(entry.names, flags) }));
   return (names) => (any(names) ? each.filter(({ matches }) => matches(names)).map(({ entry }) => entry) : []);
 }
 
 /** A language's tables, ready to be asked. */
 export function compile(own: Table[]) {
   const tables = [...own, common];
-  const merged = (list: (table: Table) => Names | undefined) => matcher(...tables.map(list));
+  const merged = (list: (table: Table) => Names | undefined) => matcher(tables.map(list).join(' '));
   const operations = new Map<Operation, Matcher>();
   return {
-    sources: indexed(tables.flatMap((table) => table.sources ?? [])),
+    sources: indexed(
+      tables.flatMap((table) => table.sources ?? []),
+      '',
+    ),
     sinks: indexed(tables.flatMap((table) => table.sinks ?? [])),
     settings: indexed(tables.flatMap((table) => table.settings ?? [])),
     sanitizers: indexed(tables.flatMap((table) => table.sanitizers ?? [])),
     callbacks: indexed(tables.flatMap((table) => table.callbacks ?? [])),
     isRoute: merged((table) => table.routes),
+    isCommand: merged((table) => table.commands),
     isAnnotation: merged((table) => table.annotations),
     isContext: merged((table) => table.contexts),
     passes: merged((table) => table.passes),

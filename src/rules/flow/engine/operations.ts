@@ -3,7 +3,18 @@ import type { Call } from '../tables/table.ts';
 import * as guards from './guards.ts';
 import type { Knowledge, Operation } from './knowledge.ts';
 import { concat, constant, format, joined } from './strings.ts';
-import { CLEAN, constantOf, isSecret, listOf, safeFor, taintsOf, type Check, type Value } from './values.ts';
+import {
+  CLEAN,
+  constantOf,
+  doubted,
+  HOLE,
+  isSecret,
+  listOf,
+  safeFor,
+  taintsOf,
+  type Check,
+  type Value,
+} from './values.ts';
 
 const inputsOf = ({ receiver, args, keywords }: Call) => [receiver, ...args, ...keywords.values()];
 
@@ -12,10 +23,10 @@ export function derived(values: Value[], kinds: Kind[] = []): Value {
   return { taints: taintsOf(values).map((taint) => safeFor(taint, ['nosql', ...LEAKS, ...kinds])) };
 }
 
-/** The result of a call that no table knows. */
-export function doubtful(call: Call): Value {
+/** The result of a call that no table knows. A plain function passes its text on more often than a method does. */
+export function doubtful(call: Call, isPlain = false): Value {
   const taints = derived(inputsOf(call)).taints.filter((taint) => !isSecret(taint));
-  return { taints: taints.map((taint) => ({ ...taint, unsure: true, before: undefined })) };
+  return { taints: taints.map((taint) => ({ ...doubted(taint, isPlain ? 1 : 2), before: undefined })) };
 }
 
 /** `text.includes(part)` and `strings.Contains(text, part)` give the same operands. */
@@ -41,6 +52,24 @@ function join(call: Call): Value {
   return list.items ? joined(list.items, separator) : { taints: taintsOf(values) };
 }
 
+function formatted(call: Call, style?: string): Value {
+  const [pattern = CLEAN, ...args] =
+    call.args[0]?.text === undefined ? [call.receiver, ...call.args] : operands(call, 1);
+  const keywords = args.find((arg) => arg.fields && !arg.names)?.fields ?? call.keywords;
+  return format(pattern, args, keywords, style ?? (/\{[\w:!.]*\}/.test(pattern.text ?? '') ? '{' : '%'));
+}
+
+function joinPaths({ receiver, args }: Call): Value {
+  const path = joined(receiver.taints.length > 0 ? [receiver, ...args] : args, constant('/'));
+  const isRooted = args.length === 2 && args[0]?.text === '/';
+  return { ...derived([path], isRooted ? ['path'] : []), text: path.text };
+}
+
+function collect(call: Call): Value {
+  const values = operands(call, 0);
+  return call.receiver.text === undefined ? listOf(values.flatMap((value) => value.items ?? [value])) : concat(values);
+}
+
 function replace(call: Call): Value {
   const inputs = inputsOf(call);
   const pattern = inputs.find((value) => value.text !== undefined && value.taints.length === 0);
@@ -62,48 +91,13 @@ function render(call: Call): Value {
 const MODELS: [Operation, (call: Call) => Value][] = [
   ['imports', ({ args }) => ({ taints: [], names: [moduleName(constantOf(args[0]) ?? '?')] })],
   ['wraps', ({ receiver, args, names }) => (names.at(-1)?.endsWith('.bind') ? receiver : (args[0] ?? CLEAN))],
-  [
-    'formats',
-    (call) => {
-      const [pattern = CLEAN, ...args] =
-        call.args[0]?.text === undefined ? [call.receiver, ...call.args] : operands(call, 1);
-      const keywords = args.find((arg) => arg.fields && !arg.names)?.fields ?? call.keywords;
-      return format(
-        pattern,
-        args,
-        keywords,
-        call.names.some((name) => name.endsWith('substitute'))
-          ? '$'
-          : pattern.text?.includes('{') && !call.names.at(-1)?.endsWith('f')
-            ? '{'
-            : '%',
-      );
-    },
-  ],
-  [
-    'joinsPaths',
-    ({ receiver, args }) =>
-      derived(
-        [joined([...(receiver.taints.length > 0 ? [receiver] : []), ...args], constant('/'))],
-        constantOf(args[0]) === '/' &&
-          args.length === 2 &&
-          receiver.names?.[0]?.endsWith('path') &&
-          !receiver.names[0].startsWith('os')
-          ? ['path']
-          : [],
-      ),
-  ],
+  ['substitutes', (call) => formatted(call, '$')],
+  ['prints', (call) => formatted(call, '%')],
+  ['formats', formatted],
+  ['joinsPaths', joinPaths],
   ['joins', join],
   ['concatenates', ({ args }) => concat(args)],
-  [
-    'collects',
-    (call) => {
-      const values = operands(call, 0);
-      return values[0]?.text !== undefined && values[0] === call.receiver
-        ? concat(values)
-        : listOf(values.flatMap((value) => value.items ?? [value]));
-    },
-  ],
+  ['collects', collect],
   ['replaces', replace],
   ['renders', render],
   ['contains', testOf((whole, part) => guards.membership(part, whole))],
@@ -130,7 +124,7 @@ export function modelled(knows: Knowledge, call: Call): Value | undefined {
   const isParsed = call.names.some((name) => /json/i.test(name));
   const text = (call.receiver.text === undefined ? call.args[0] : call.receiver)?.text;
   const taints = isParsed ? taintsOf(inputs) : derived(inputs).taints;
-  return { taints, text: text && `${text}\0` };
+  return { taints, text: text && text + HOLE };
 }
 
 /** What a function's name alone says of its result, wherever it is defined. */
@@ -139,9 +133,10 @@ export function byName(knows: Knowledge, call: Call): Value | undefined {
   if (sanitizer) {
     // Cleaning a path that starts at the root drops every "..".
     const isRooted = sanitizer.safeFor.length === 0 && call.args[0]?.text?.startsWith('/\0');
-    const { taints } = derived(inputsOf(call), isRooted ? ['path'] : sanitizer.safeFor);
+    const kinds: Kind[] = isRooted ? ['path', 'nosql'] : [...sanitizer.safeFor, 'nosql'];
+    const taints = taintsOf(inputsOf(call)).map((taint) => safeFor(taint, kinds));
     return {
-      taints: taints.filter((taint) => isSecret(taint) || !INJECTIONS.every((kind) => taint.safeFor.includes(kind))),
+      taints: taints.filter((taint) => isSecret(taint) || INJECTIONS.some((kind) => !taint.safeFor.includes(kind))),
     };
   }
   return knows.does('checks', call.names) ? tested(guards.validation(inputsOf(call))) : undefined;

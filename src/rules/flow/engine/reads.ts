@@ -1,22 +1,32 @@
 import type { Span } from '../grammars/expr.ts';
 import type { Kind, SourceKind } from '../kinds.ts';
-import { SECRET_NAMES, SELF_NAMES } from '../tables/common.ts';
+import { SECRET_NAMES, SELF_NAMES, SIGNING_IN } from '../tables/common.ts';
 import { lookedUp } from './guards.ts';
 import type { Run } from './run.ts';
 import type { Scope } from './scope.ts';
-import { anyOf, constantOf, isSecret, isUntrusted, type Taint, type Value } from './values.ts';
+import {
+  anyOf,
+  CLEAN,
+  constantOf,
+  isSecret,
+  isSurelyUntrusted,
+  isUntrusted,
+  otherFieldsOf,
+  type Taint,
+  type Value,
+} from './values.ts';
 
 const MAX_NAME_LENGTH = 120;
 
 export function taintFrom(kind: SourceKind, label: string, at: Span, scope: Scope, safeFor: Kind[] = []): Taint {
-  return { origin: { kind, at, within: scope.frame.name }, label, safeFor, steps: [] };
+  return { origin: { kind, at, within: scope.frame.name }, label, safeFor, doubt: 0, steps: [] };
 }
 
 /** Taints a value whose name is a source. */
 export function sourced(run: Run, value: Value, at: Span, scope: Scope): Value {
-  if (!value.names || value.taints.some((taint) => isUntrusted(taint) && !taint.unsure)) return value;
+  if (!value.names || value.taints.some(isSurelyUntrusted)) return value;
   for (const name of value.names) {
-    const [source] = run.knows.sources([name]);
+    const source = run.knows.sources([name]).find(({ within }) => within?.test(scope.frame.name) ?? true);
     if (source) return { names: value.names, taints: [taintFrom(source.kind, name, at, scope, source.safeFor)] };
   }
   return value;
@@ -28,8 +38,15 @@ function withSecret(value: Value, written: string, isField: boolean, at: Span, s
   const name = written.replace(/^[$@_]+|^get_?(?=[A-Z])/, '');
   const isPassword = SECRET_NAMES.password.test(name);
   const isStored = SECRET_NAMES.stored.test(name) || (isPassword && isField);
-  if (!isStored && !isPassword && !SECRET_NAMES.token.test(name)) return value;
-  if (value.function || value.checks || constantOf(value) !== undefined || value.taints.some(isSecret)) return value;
+  const isToken =
+    SECRET_NAMES.token.test(name) || (name === 'token' && scope.frame.function && SIGNING_IN.test(scope.frame.at.text));
+  if (!isStored && !isPassword && !isToken) return value;
+  if (
+    value.function ||
+    constantOf(value) !== undefined ||
+    value.taints.some((taint) => isSecret(taint) && taint.label === name)
+  )
+    return value;
   return { ...value, taints: [...value.taints, taintFrom(isStored ? 'password' : 'token', name, at, scope)] };
 }
 
@@ -45,8 +62,9 @@ export function readName(run: Run, name: string, at: Span, scope: Scope): Value 
 function narrowed(taint: Taint, key?: string): Taint[] {
   if (isSecret(taint)) return taint.before === undefined ? [] : [taint];
   if (key === undefined || taint.before !== undefined || taint.label.length > MAX_NAME_LENGTH) return [taint];
-  const unsure = taint.unsure || (!isUntrusted(taint) && /^(?:id|pk|getId)$/i.test(key));
-  return [{ ...taint, unsure, label: /^\d+$/.test(key) ? taint.label : `${taint.label}.${key}` }];
+  const isDoubtful = taint.doubt > 0 || (!isUntrusted(taint) && /^(?:id|pk|getId)$/i.test(key));
+  const label = /^\d+$/.test(key) ? taint.label : `${taint.label}.${key}`;
+  return [{ ...taint, label, doubt: taint.doubt + Number(isDoubtful) }];
 }
 
 /** A field, by what is already known of the object. */
@@ -54,12 +72,8 @@ export function fieldOf(object: Value, key?: string): Value {
   const known = key === undefined ? undefined : (object.fields?.get(key) ?? object.items?.[Number(key)]);
   if (known) return known;
   if (key === undefined && object.items) return anyOf(object.items);
-  const taints =
-    /^(?:length|size|count)$/i.test(key ?? '') && !object.names?.[0]?.match(/(?:query|body|params|args)$/)
-      ? []
-      : key !== undefined && object.fields
-        ? (object.rest ?? [])
-        : object.taints;
+  if (/^length$/i.test(key ?? '')) return CLEAN;
+  const taints = key === undefined ? object.taints : otherFieldsOf(object);
   return {
     taints: taints.flatMap((taint) => narrowed(taint, key)),
     names: object.names?.map((name) => `${name}.${key ?? '?'}`.slice(-MAX_NAME_LENGTH)),

@@ -80,7 +80,7 @@ export class Scope {
   }
 
   trust({ taints, safeFor: kinds }: Check): void {
-    for (const taint of taints) if (!taint.unsure) this.clear(taint.label, kinds);
+    for (const taint of taints) if (taint.doubt === 0) this.clear(taint.label, kinds);
   }
 
   /** The path on which a condition had this outcome. */

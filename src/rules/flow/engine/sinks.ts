@@ -1,5 +1,5 @@
 import { HARMS } from '../kinds.ts';
-import { DELIBERATE, OPEN_HOST, SQL_VALUE } from '../tables/common.ts';
+import { DELIBERATE, OPEN_HOST, OPEN_QUOTE, OWN_ADDRESS, SQL_VALUE } from '../tables/common.ts';
 import { argument } from '../tables/picks.ts';
 import type { Call, Sink } from '../tables/table.ts';
 import type { Flow, Reach, Run, Site } from './run.ts';
@@ -9,31 +9,30 @@ import { CLEAN, isUntrusted, type Value } from './values.ts';
 const MAX_REACHES = 100;
 const firstArgument = argument(0);
 
-function certainty({ taint, sink }: Reach): 'sure' | 'unsure' | undefined {
-  const { before, origin, unsure } = taint;
+/** Whether the value can do this sink's harm from where it stands in the text. */
+function canHarm({ taint: { before, origin, label }, sink }: Reach): boolean {
   const sources: string[] = HARMS[sink.kind].sources;
-  if (!sources.includes(origin.kind)) return undefined;
-  if (sink.after && (before === undefined || !sink.after.test(before))) return undefined;
-  if (
-    sink.kind === 'ssrf' &&
-    (!OPEN_HOST.test(before ?? '') || (/\.(?:url|path)$/i.test(taint.label) && taint.label.split('.').length === 2))
-  )
-    return undefined;
-  if (origin.kind !== 'parameter' && origin.kind !== 'field') return unsure || sink.weak ? 'unsure' : 'sure';
-  if (before === undefined) return unsure || origin.kind === 'field' ? undefined : 'unsure';
-  if (unsure) return 'unsure';
-  if (sink.kind === 'sql')
-    return SQL_VALUE.test(before) && (origin.kind === 'parameter' || /['"]%?$/.test(before)) ? 'sure' : 'unsure';
+  if (!sources.includes(origin.kind)) return false;
+  if (sink.after) return before !== undefined && sink.after.test(before);
+  return sink.kind !== 'ssrf' || (OPEN_HOST.test(before ?? '') && !OWN_ADDRESS.test(label));
+}
+
+function isSure({ taint: { before = '', origin, doubt }, sink: { kind, weak } }: Reach): boolean {
+  // Quotes around a value show that it is text, and that the author expects nothing to have quoted it.
+  const isQuoted = (kind === 'sql' || kind === 'command') && OPEN_QUOTE.test(before);
+  if (weak || doubt > Number(isQuoted)) return false;
+  if (origin.kind === 'field') return kind === 'sql' && isQuoted && doubt === 0 && SQL_VALUE.test(before);
+  if (origin.kind !== 'parameter') return true;
+  if (kind === 'sql') return SQL_VALUE.test(before);
   // A value that comes first names the program, which its caller is meant to choose.
-  const isInside = /[^\0\s"']/.test(before);
-  return origin.kind === 'parameter' && isInside && (sink.kind === 'command' || sink.kind === 'code')
-    ? 'sure'
-    : 'unsure';
+  return (kind === 'command' || kind === 'code') && before.trim() !== '' && before !== '"';
 }
 
 export function judge(reach: Reach): Flow[] {
-  const level = certainty(reach);
-  return level ? [{ kind: reach.sink.kind, sure: level === 'sure', site: reach.site, taint: reach.taint }] : [];
+  const { taint, sink, site } = reach;
+  const isFaint =
+    taint.before === undefined && !isUntrusted(taint) && (taint.doubt > 0 || taint.origin.kind === 'field');
+  return canHarm(reach) && !isFaint ? [{ kind: sink.kind, sure: isSure(reach), site, taint }] : [];
 }
 
 /** A parameter's arrival is kept for the function's callers. Any other is judged now. */

@@ -22,8 +22,8 @@ export interface Taint {
   /** The part of the source, such as `req.query.name`. A guard on one label covers the labels below it. */
   label: string;
   safeFor: Kind[];
-  /** It went through a function that may or may not pass it on. */
-  unsure?: boolean;
+  /** 0 when the value surely holds the source's text. It grows with each step that may or may not pass it on. */
+  doubt: number;
   /** Set once it is spliced into a larger text: what stands before it. */
   before?: string;
   steps: Step[];
@@ -64,6 +64,7 @@ const MAX_MEMBERS = 64;
 const MAX_STEPS = 8;
 
 export const isUntrusted = ({ origin }: Taint): boolean => ['request', 'browser', 'archive'].includes(origin.kind);
+export const isSurelyUntrusted = (taint: Taint): boolean => taint.doubt === 0 && isUntrusted(taint);
 export const isSecret = ({ origin }: Taint): boolean => origin.kind === 'password' || origin.kind === 'token';
 export const constantOf = (value?: Value): string | undefined =>
   value?.text?.includes(HOLE) ? undefined : value?.text;
@@ -74,10 +75,10 @@ const covers = (a: Taint, b: Taint) =>
     a.origin.kind === b.origin.kind &&
     a.origin.parameter?.of === b.origin.parameter?.of &&
     a.before === b.before &&
-    (!a.unsure || b.unsure) &&
+    a.doubt <= b.doubt &&
     a.safeFor.every((kind) => b.safeFor.includes(kind)));
 
-const weight = (taint: Taint) => (taint.unsure ? 0 : 2) + (isUntrusted(taint) ? 1 : 0);
+const weight = (taint: Taint) => (taint.doubt > 0 ? 0 : 2) + (isUntrusted(taint) ? 1 : 0);
 
 export function distinct(taints: Taint[]): Taint[] {
   if (taints.length < 2) return taints;
@@ -94,6 +95,8 @@ export function taintsOf(values: Value[]): Taint[] {
   return distinct(taints);
 }
 
+export const doubted = (taint: Taint, more: number): Taint => ({ ...taint, doubt: taint.doubt + more });
+
 export function safeFor(taint: Taint, kinds: Kind[]): Taint {
   const added = kinds.filter((kind) => !taint.safeFor.includes(kind));
   return added.length > 0 ? { ...taint, safeFor: [...taint.safeFor, ...added] } : taint;
@@ -108,8 +111,11 @@ export function listOf(items: Value[]): Value {
   return { taints: taintsOf(items), items: items.length > MAX_MEMBERS ? undefined : items };
 }
 
+/** The taints of the fields that are not known by name. */
+export const otherFieldsOf = (object: Value): Taint[] => (object.fields ? (object.rest ?? []) : object.taints);
+
 export function withField(object: Value, key: string, field: Value): Value {
-  const rest = object.fields ? (object.rest ?? []) : object.taints;
+  const rest = otherFieldsOf(object);
   if ((object.fields?.size ?? 0) >= MAX_MEMBERS) return withUnknownField(object, field);
   const fields = new Map(object.fields).set(key, field);
   return { ...object, fields, rest, taints: taintsOf([{ taints: rest }, ...fields.values()]) };
@@ -127,13 +133,13 @@ export function either(a: Value, b: Value, depth = 2): Value {
   const [main, other] = b.taints.length > a.taints.length || a === CLEAN ? [b, a] : [a, b];
   const value = { ...other, ...main, names: main.names ?? other.names, taints: taintsOf([a, b]) };
   if (a.text !== b.text) value.text = `${main.text ?? other.text}${HOLE}`;
-  if (a.checks && b.checks) value.checks = [...a.checks, ...b.checks].slice(0, MAX_MEMBERS);
+  if (a.checks ?? b.checks) value.checks = [...(a.checks ?? []), ...(b.checks ?? [])].slice(0, MAX_MEMBERS);
   if ((a.items?.length ?? 0) !== (b.items?.length ?? 0) && other.taints.length > 0) value.items = undefined;
   if (!value.fields) return value;
-  value.rest = distinct([a, b].flatMap((side) => (side.fields ? (side.rest ?? []) : side.taints)));
+  value.rest = distinct([a, b].flatMap(otherFieldsOf));
   value.fields = new Map(other.fields);
   for (const [key, field] of main.fields ?? []) {
-    const twin = other.fields?.get(key) ?? { taints: other.fields ? (other.rest ?? []) : other.taints };
+    const twin = other.fields?.get(key) ?? { taints: otherFieldsOf(other).filter((taint) => !isSecret(taint)) };
     value.fields.set(key, depth > 0 ? either(field, twin, depth - 1) : { taints: taintsOf([field, twin]) });
   }
   return value;

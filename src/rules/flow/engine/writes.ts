@@ -10,6 +10,7 @@ import {
   CLEAN,
   constantOf,
   either,
+  HOLE,
   mapTaints,
   withField,
   withSteps,
@@ -46,7 +47,8 @@ function writeMember(run: Run, target: ExprOf<'member'>, value: Value, scope: Sc
     // Methods run in any order, so one does not undo what another has stored.
     const old = object.fields.get(key);
     const isOthers = old?.taints.some(({ origin }) => origin.within !== scope.frame.name);
-    object.fields.set(key, old && isOthers ? either(old, value) : value);
+    const stored = value.text === undefined || !scope.frame.function ? value : { ...value, text: value.text + HOLE };
+    object.fields.set(key, old && isOthers ? either(old, stored) : stored);
   } else store(run, target.object, withField(object, key, value), scope);
 }
 

@@ -70,9 +70,9 @@ export function imported(at: Span, local: string, path: string): Expr {
 }
 
 /** The dotted name of an expression as it is written, without its calls: `res.status.send`. */
-export function spelling(expr: Expr): string {
+export function spelling(expr: Expr, depth = 6): string {
   if (expr.is === 'name') return expr.name;
-  if (expr.is === 'call') return spelling(expr.callee);
-  if (expr.is !== 'member') return '?';
-  return `${spelling(expr.object)}.${expr.key.is === 'literal' ? expr.key.text : '?'}`;
+  if (expr.is === 'call') return spelling(expr.callee, depth);
+  if (expr.is !== 'member' || depth === 0) return '?';
+  return `${spelling(expr.object, depth - 1)}.${expr.key.is === 'literal' ? expr.key.text.slice(0, 60) : '?'}`;
 }

@@ -77,7 +77,8 @@ export const template: Form = (node) => {
 };
 
 export function symbolOf(node: Syntax): string {
-  return node.file.text.slice(node.child(0)?.end, node.child(1)?.start ?? 0).trim();
+  const between = node.file.text.slice(node.child(0)?.end, node.child(1)?.start ?? 0);
+  return between.replace(/\\|\/\*[^]*?\*\/|(?:#|\/\/).*\n/g, '').trim();
 }
 
 export const binary: Form = (node) => make.operator(node, symbolOf(node), node.part(0), node.part(1));
@@ -118,12 +119,21 @@ export const conditional: Form = (node) => {
 export function choice(caseKinds: string[], labelsOf: (arm: Syntax) => Syntax[]): Form {
   return (node) => {
     const subject = node.part('value', 'condition', 'subject');
-    const chain = (node.child('body') ?? node).all(...caseKinds).reduceRight((rest, arm) => {
-      const labels = labelsOf(arm);
-      const body = make.block(arm, arm.parts(arm.children.filter((child) => !labels.includes(child))));
-      const test = make.operator(arm, 'in', subject, make.collection(arm, arm.parts(labels)));
-      return make.branch(arm, labels.length > 0 ? test : make.literal(arm, 'true'), body, rest);
-    }, make.block(node));
+    const arms = (node.child('body') ?? node).all(...caseKinds).map((at) => {
+      const labels = labelsOf(at);
+      const body = make.block(at, at.parts(at.children.filter((child) => !labels.includes(child))));
+      return { at, labels: at.parts(labels), body };
+    });
+    const chain = arms
+      .filter(({ labels }) => labels.length > 0)
+      .reduceRight(
+        (rest, { at, labels, body }) =>
+          make.branch(at, make.operator(at, 'in', subject, make.collection(at, labels)), body, rest),
+        make.block(
+          node,
+          arms.flatMap(({ labels, body }) => (labels.length > 0 ? [] : [body])),
+        ),
+      );
     return make.block(node, [...node.parts(node.all('initializer')), subject, chain]);
   };
 }

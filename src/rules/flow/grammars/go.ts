@@ -32,7 +32,9 @@ const variables: Form = (node) => {
 export const go: Grammar = {
   isPublic: (name) => /^[A-Z]/.test(name),
   forms: form.kinds({
-    'identifier field_identifier': form.name,
+    // An error holds nothing of the values that come back with it.
+    identifier: (node) => (node.text === 'err' ? form.ignored(node) : form.name(node)),
+    field_identifier: form.name,
     'int_literal float_literal rune_literal true false nil': form.literal,
     'interpreted_string_literal raw_string_literal': form.template,
     type_declaration: form.ignored,

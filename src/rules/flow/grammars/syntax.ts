@@ -82,7 +82,7 @@ export function copyTree(root: Node, text: string, grammar: Grammar): Syntax {
   let parent: Syntax | undefined = cursor.gotoFirstChild() ? top : undefined;
   while (parent) {
     const kind = cursor.nodeIsNamed ? cursor.nodeType : undefined;
-    if (kind && !kind.endsWith('comment')) {
+    if (kind && !kind.endsWith('comment') && kind !== 'line_continuation') {
       const node: Syntax = new Syntax(file, kind, cursor.startIndex, cursor.endIndex, cursor.currentFieldName, parent);
       parent.children.push(node);
       if (!kind.endsWith('identifier') && cursor.gotoFirstChild()) {

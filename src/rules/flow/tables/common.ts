@@ -6,7 +6,10 @@ import type { Sink, Table } from './table.ts';
 export const OPERATIONS = {
   imports: 'require import __import__ *.import_module',
   wraps: '*.{promisify,promisifyAll,bind,freeze,__importDefault,__importStar,_interopRequireDefault}',
-  formats: '*.{format,formatted,format_map,sprintf,vsprintf,substitute,safe_substitute}',
+  formats: '*.{format,formatted,format_map}',
+  prints: '*.{sprintf,vsprintf}',
+  substitutes: '*.{substitute,safe_substitute}',
+  reduces: '*.{reduce,inject}',
   joins: '*.{join,implode}',
   joinsPaths: `*.{path,posix,win32,filepath,posixpath}.{join,resolve} pathlib.Path Path Paths.get Path.{of,Combine}
     File.join File *.joinpath *.root.join`,
@@ -32,9 +35,9 @@ export const OPERATIONS = {
   checks: `*.*{valid,safe,allow,permitted,trusted,whitelist,legal,forbidden,blocked,blacklist,traversal}*
     *.{is,is_}{digit,decimal,numeric,alnum,alpha*,identifier,int*,number,finite,nan,uuid,ip*,local*,private*,public*,internal*,inside*,within*,sub*,path*,child*}
     ctype_* filter_var *.{tryParse,commonpath,commonprefix}`,
-  /** Text that is given to these is not run, whatever it looks like. */
-  shows: `*.*{log,print,debug,info,warn,error,exception,trace,fatal,write,assert,expect,echo,puts,send,message,explain}* len
-    *.{set,put,text,sql}`,
+  /** These show a statement, or bind the values in it. */
+  neverRuns: `*.*{log,print,debug,info,warn,error,exception,trace,fatal,write,assert,expect,echo,puts,send,message,explain}* len
+    *.{set,put,text,*Interpolated*,FromSql,ExecuteSql,ExecuteSqlAsync,SqlQuery}`,
 };
 
 /** Names of credentials, by their last word. Many flags and labels end in "password" too, so the starts are listed. */
@@ -46,11 +49,19 @@ export const SECRET_NAMES = {
     /^(?:(?:access|refresh|auth|bearer|api|session|id|reset|oauth|jwt)_?token|(?:\w+_)?api_?key|(?:client|api|app|webhook)_?secret|authorization)$/i,
 };
 
+/** Parsers have tokens too, so that word alone is a credential only in code that speaks of these. */
+export const SIGNING_IN = /auth(?!or\b)|jwt|bearer|log_?in|sign_?in|credential|password/i;
+
 export const SELF_NAMES = new Set(['this', 'self', 'cls', '$this', 'static', 'exports']);
 
 /** Types whose values cannot carry text. */
 export const PLAIN_TYPE =
   /^\W*(?:(?:Optional|Annotated|List|list|Nullable|Array)[[<])?(?:u?int\d*|integer|long|short|float\d*|double|decimal|bool|boolean|number|bigint|uuid(?:\.UUID)?|guid|date|datetime|time\.\w+|Local(?:Date|Time)\w*|Literal\[.*|'[^']*'(?:\s*\|\s*'[^']*')*)(?:[\]>,?[\s].*)?$/i;
+
+export const TEXT_TYPE = /str|any|object|byte|unknown|path|char|text/i;
+
+/** A flag's default, or a framework's conversion. */
+export const PLAIN_DECLARATION = /=\s*(?:true|false)$|Parse(?:Int|UUID|Float|Bool|Enum)Pipe/i;
 
 /** Code that speaks of these has made a weaker setting the user's own choice. */
 export const DELIBERATE =
@@ -60,6 +71,7 @@ export const DELIBERATE =
 export const ANY_STATEMENT: Sink = {
   kind: 'sql',
   names: '*.*',
+  pick: everything,
   after:
     /^[\s(]*(?:select\s[^]*\bfrom\s[^]*\b(?:where|limit|order by)\s|(?:insert|replace)\s+(?:\w+\s+){0,2}into\s[^]*\bvalues|update\s+\S+\s+set\s|delete\s+from\s[^]*\bwhere\s)/i,
 };
@@ -67,6 +79,12 @@ export const ANY_STATEMENT: Sink = {
 /** Where a statement takes a value or a sort order. Elsewhere, callers usually hand in names or SQL of their own. */
 export const SQL_VALUE =
   /(?:[=<>]|\b(?:like|limit|offset|between|by|in\s*\(|values\s*\((?:[^)]|\(\))*))[\s(]*["'%]*$|'[^'\s]*(?<![\w)]')$/i;
+
+export const OPEN_QUOTE = /(?:[\s=(,]|-\w)\\?['"]%?$/;
+
+/** A request's own address leads back to the same server. */
+export const OWN_ADDRESS =
+  /(?:req|request|ctx|r)\.(?:url|originalUrl|nextUrl|path|full_path|RequestURI)(?:\.(?:path|pathname|search|RawQuery|href|origin))?$/i;
 
 /** Text after which a value still decides the host of a URL. */
 export const OPEN_HOST = /^(?:[a-z\0]+:\/\/[^/?#]*)?$/i;
@@ -111,7 +129,7 @@ export const common: Table = {
     { names: '*.{unescape,unquote,unquote_plus,queryUnescape,pathUnescape} {path,filepath}.clean', safeFor: [] },
     {
       names: '*.*{escap,sanitiz,sanitis,quote,clean,secure,purif}* *.{safe,make_safe,toSafe}* esc esc_* addslashes',
-      safeFor: INJECTIONS,
+      safeFor: [...INJECTIONS, ...LEAKS],
     },
   ],
   passes: `*.{trim*,strip,lstrip,rstrip,ltrim,rtrim,chomp,lower,upper,toLower*,toUpper*,downcase,upcase,strtolower,strtoupper,title,capitalize}

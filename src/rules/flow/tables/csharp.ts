@@ -8,7 +8,7 @@ export const csharp: Table[] = [
       {
         kind: 'request',
         names:
-          '*.{Request,HttpRequest}.{Query,QueryString,Form,Params,Headers,Cookies,Body,InputStream,RouteValues} IFormFile.FileName',
+          '*.{Request,request,HttpRequest}.{Query,QueryString,Form,Params,Headers,Cookies,Body,InputStream,RouteValues} IFormFile.FileName',
       },
       { kind: 'archive', names: '{ZipArchiveEntry,*.Entries}.FullName' },
     ],
@@ -50,10 +50,8 @@ export const csharp: Table[] = [
     settings: [
       {
         kind: 'certificate',
-        names: '*.{Server,Remote}Certificate*ValidationCallback=',
-        when: (call) =>
-          pick.mentions(/DangerousAcceptAny/)(call) ||
-          /=>\s*(?:\{\s*return\s+)?true\W*$/.test(call.args[0]?.function?.at.text ?? ''),
+        names: '*.*Certificate*ValidationCallback=',
+        when: (call) => pick.acceptsAll(call) || pick.mentions(/DangerousAcceptAny/)(call),
       },
       { kind: 'signature', names: '*.{RequireSignedTokens,ValidateIssuerSigningKey}=', when: pick.switchedOff },
     ],

@@ -1,9 +1,13 @@
 import * as pick from './picks.ts';
-import type { Table } from './table.ts';
+import type { Call, Table } from './table.ts';
 
 const REQUEST = '{http.Request,r,req,*.Request,*.Req}';
 const CONTEXT = '{c,gin.Context,echo.Context,fiber.Ctx}';
 const DATABASE = '*.{db,tx,conn,pool}';
+
+// A struct's tags may hide its fields, so only a map's are sure to be sent.
+const mapValues = ({ args }: Call) =>
+  [...(args.at(-1)?.fields ?? [])].flatMap(([key, value]) => (/^[a-z]/.test(key) ? [value] : []));
 
 export const go: Table[] = [
   {
@@ -48,8 +52,8 @@ export const go: Table[] = [
       },
       {
         kind: 'returned',
-        names: `${CONTEXT}.JSON`,
-        pick: pick.argument(1, 'password', 'password_hash', 'passwordHash'),
+        names: `${CONTEXT}.JSON json.NewEncoder.Encode`,
+        pick: mapValues,
       },
     ],
     settings: [

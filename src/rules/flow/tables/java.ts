@@ -55,9 +55,7 @@ export const java: Table[] = [
       {
         kind: 'certificate',
         names: '*.{set*HostnameVerifier,hostnameVerifier}',
-        when: (call) =>
-          pick.mentions(/Noop|ALLOW_ALL/)(call) ||
-          /(?:->|\breturn)\s*true\W*$/.test(call.args[0]?.function?.at.text ?? ''),
+        when: (call) => pick.acceptsAll(call) || pick.mentions(/Noop|ALLOW_ALL/)(call),
       },
       {
         kind: 'certificate',

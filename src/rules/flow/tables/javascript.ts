@@ -1,13 +1,19 @@
-import { constantOf } from '../engine/values.ts';
 import * as pick from './picks.ts';
 import type { Call, Table } from './table.ts';
 
 const REQUEST =
-  '{req,request,*.req,ctx.request,this.request,express.Request,{Fastify,Next,NextApi}Request,IncomingMessage}';
+  '{req,request,*.req,ctx.request,this.request,express.Request,{Fastify,Next,NextApi,}Request,IncomingMessage}';
 const RESPONSE = '{res,resp,response,reply,*.res}';
 
-// Other libraries share these method names, but put their conditions under `where`.
-const mongoFilter = ({ args: [filter] }: Call) => (filter?.fields?.has('where') || filter?.function ? [] : [filter]);
+// Some libraries verify in `decode`, when they are given a key.
+const hasNoKey = ({ args: [, second] }: Call) => !second || second.fields !== undefined;
+
+// Express sends an object as JSON, and a string as HTML.
+function stringBody({ args: [body] }: Call) {
+  const isWholePart =
+    body?.text === undefined && body?.taints.some(({ label }) => /\.(?:body|query|params|headers)$/.test(label));
+  return body?.fields || body?.items || isWholePart ? [] : [body];
+}
 
 const node: Table = {
   title: 'Node.js',
@@ -50,11 +56,7 @@ const node: Table = {
     {
       kind: 'signature',
       names: '{jwt,jsonwebtoken,jwtService,*.jwtService}.decode {jose.,}decodeJwt',
-      when: (call) =>
-        call.args.length < 3 &&
-        constantOf(call.args[1]) === undefined &&
-        !call.args[1]?.names &&
-        pick.neverVerified(call),
+      when: (call) => hasNoKey(call) && pick.neverVerified(call),
     },
     { kind: 'signature', names: 'algorithms=', when: pick.mentions(/^none$/i) },
   ],
@@ -97,12 +99,7 @@ const servers: Table = {
     {
       kind: 'xss',
       names: `{res,resp,response,*.res}.*.send {c,ctx}.html`,
-      pick: ({ args: [body] }) =>
-        body?.fields ||
-        body?.items ||
-        body?.taints.some(({ label }) => /\.(?:body|query|params|headers)$/.test(label) && body.text === undefined)
-          ? []
-          : [body],
+      pick: stringBody,
     },
     { kind: 'xss', names: `${RESPONSE}.*.{send,write,end} ctx.body= Response`, after: pick.MARKUP },
     {
@@ -137,7 +134,7 @@ const databases: Table = {
       kind: 'nosql',
       names:
         '*.{findOne,findOneAnd*,updateOne,updateMany,deleteOne,deleteMany,countDocuments} *.collection.find db.*.find',
-      pick: mongoFilter,
+      pick: pick.mongoFilter,
     },
   ],
 };

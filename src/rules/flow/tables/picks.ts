@@ -1,4 +1,4 @@
-import { constantOf, type Value } from '../engine/values.ts';
+import { constantOf, doubted, type Value } from '../engine/values.ts';
 import type { Call, Sink } from './table.ts';
 
 type Pick = NonNullable<Sink['pick']>;
@@ -31,6 +31,23 @@ export function mentions(pattern: RegExp): (call: Call) => boolean {
   return (call) => everything(call).some((value) => value && fits(value));
 }
 
+/** Whether a call names a content type other than HTML. */
+export const isNotHtml = mentions(/application\/|text\/(?:plain|csv)|^(?:text|txt|json)$/i);
+
+export const htmlBody: Pick = (call) =>
+  isNotHtml({ ...call, args: call.args.slice(1) }) ? [] : argument(0, 'content')(call);
+
+/** The values that MongoDB reads as conditions. Other libraries have such methods too, but use `where`. */
+export const mongoFilter: Pick = ({ args: [filter] }) => {
+  if (!filter?.fields) return [filter];
+  const values = filter.fields.has('where') ? [] : [{ taints: filter.rest ?? [] }, ...filter.fields.values()];
+  return values.filter((value) => !value.fields && !value.items);
+};
+
+/** Whether the first argument is a function that only returns true. */
+export const acceptsAll = ({ args }: Call): boolean =>
+  /[-=]>\s*(?:\{\s*return\s+)?true\W*$/.test(args[0]?.function?.at.text ?? '');
+
 /** Reading a token before verifying it, or only to see when it expires, is ordinary. */
 export const neverVerified = ({ surroundings }: Call): boolean =>
   !/verify\w*\(|\bexp\b|expir|\bkid\b|\biss\b|issuer|algorithms\s*=[^]*decode\(|decode\([^]*decode\(/i.test(
@@ -50,7 +67,7 @@ export function commandWords(skipped = 0): Pick {
     // Text around the value fixes the program, and a list of unknown length may hold it anywhere.
     const [program] = words;
     const chosen = program?.taints.filter(({ before, origin }) => before === undefined && origin.kind === 'request');
-    return [chosen && { taints: chosen.map((taint) => ({ ...taint, unsure: taint.unsure || !program?.names })) }];
+    return [chosen && { taints: chosen.map((taint) => doubted(taint, program?.names ? 0 : 2)) }];
   };
 }
 

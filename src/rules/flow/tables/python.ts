@@ -1,7 +1,7 @@
 import * as pick from './picks.ts';
 import type { Call, Table } from './table.ts';
 
-const REQUEST = '{request,req,*.request,{Http,WSGI,ASGI}Request}';
+const REQUEST = '{request,req,*.request,{Http,WSGI,ASGI,}Request}';
 const HTTP_CLIENT = '{requests,httpx,aiohttp.ClientSession,requests.Session,httpx.*Client}';
 
 const unsafeYaml = (call: Call) => (pick.mentions(/(?:Safe|Base|Full)Loader$/)(call) ? [] : [call.args[0]]);
@@ -20,6 +20,7 @@ const library: Table = {
       names:
         '{zipfile.,}ZipFile.{namelist,infolist.filename} tarfile.*.{getnames,name} *.{namelist,getnames} *.getmembers.name',
     },
+    { kind: 'request', names: 'self.{path,headers}', within: /^do_[A-Z]+$/ },
     { kind: 'request', names: 'self.rfile cgi.FieldStorage', safeFor: ['nosql'] },
   ],
   sinks: [
@@ -93,6 +94,8 @@ const library: Table = {
 const servers: Table = {
   title: 'Flask, Django, FastAPI, aiohttp, Tornado and Bottle',
   sources: [
+    { kind: 'field', names: '{flask.,request.,}session' },
+    { kind: 'request', names: '{form,*Form}.{data,cleaned_data} {form,*Form}.*.data', safeFor: ['nosql'] },
     { kind: 'request', names: `${REQUEST}.{json,get_json,data}` },
     {
       kind: 'request',
@@ -101,6 +104,7 @@ const servers: Table = {
       safeFor: ['nosql'],
     },
   ],
+  commands: '*.{command,option,argument,task}',
   routes: '*.route *.{app,api,bp,*router,*blueprint,*_bp,routes}.{get,post,put,patch,delete} *.whitelist',
   contexts: 'Depends Security *Session BackgroundTasks user current_user',
   sinks: [
@@ -109,10 +113,9 @@ const servers: Table = {
       kind: 'xss',
       names: '*.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,make_response} *.route.return',
       after: /^(?![{[])/,
-      pick: (call) =>
-        pick.mentions(/json|plain|csv/)({ ...call, args: call.args.slice(1) }) ? [] : pick.argument(0)(call),
+      pick: pick.htmlBody,
     },
-    { kind: 'xss', names: 'return *.Response self.write *.wfile.write', after: pick.MARKUP },
+    { kind: 'xss', names: 'return *.Response self.write *.wfile.write', after: pick.MARKUP, pick: pick.htmlBody },
     { kind: 'returned', names: '*.{jsonify,JsonResponse,json_response,Response} return', pick: pick.everything },
   ],
 };
@@ -134,7 +137,7 @@ const databases: Table = {
     {
       kind: 'nosql',
       names: '*.{find_one,find_one_and_*,update_one,update_many,delete_one,delete_many} *.db.*.find',
-      pick: ({ args }) => [args[0]],
+      pick: pick.mongoFilter,
     },
   ],
 };

@@ -2,7 +2,7 @@ import type { Value } from '../engine/values.ts';
 import type { Kind, SourceKind } from '../kinds.ts';
 
 /**
- * Dotted names, separated by spaces, in any letter case. Calls leave no mark: `res.status(200).send` is
+ * Dotted names, separated by spaces, in any letter case except for sources. Calls leave no mark: `res.status(200).send` is
  * `res.status.send`. `{a,b}` is either word, `*.` is any chain of names or none, and another `*` is any part of one
  * name. A name that ends in `=` is an assignment, a key of an object, or a named argument.
  */
@@ -21,6 +21,8 @@ export interface Source {
   kind: SourceKind;
   names: Names;
   safeFor?: Kind[];
+  /** It is a source only in functions with such names. */
+  within?: RegExp;
 }
 
 export interface Sink {
@@ -52,6 +54,8 @@ export interface Table {
   callbacks?: { names: Names; parameters: string[] }[];
   /** Decorators that make a function a route: its plain parameters are request data, and it returns a response. */
   routes?: Names;
+  /** Decorators that give a function the user's own arguments. */
+  commands?: Names;
   /** Annotations that make a parameter request data. */
   annotations?: Names;
   /** Parameters, by name or type, that a framework fills with its own objects. */
@@ -69,12 +73,11 @@ export interface Table {
 
 export type Matcher = (names?: string[]) => boolean;
 
-export function matcher(...lists: (Names | undefined)[]): Matcher {
-  const source = lists
-    .join(' ')
+export function matcher(list: Names, flags = 'i'): Matcher {
+  const source = list
     .trim()
     .replace(/(?<![^\s.{,])\*\.|\s+|[.$?*{},]/g, (token) => TOKENS[token] ?? (token.trim() ? `\\${token}` : '|'));
-  const pattern = new RegExp(`^(?:${source || '(?!)'})$`, 'i');
+  const pattern = new RegExp(`^(?:${source || '(?!)'})$`, flags);
   return (names) => names?.some((name) => pattern.test(name)) ?? false;
 }
 

@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { compareVersions } from '../../src/input/compare.ts';
+import { flowRule } from '../../src/rules/flow/flow-rule.ts';
+
+export const run = async (path, text) =>
+  flowRule(await compareVersions({ path, change: 'whole' }, { after: Buffer.from(text) }));
+
+/** The kinds that a file reports. A lead has a question mark. */
+export async function kindsIn(path, text) {
+  const { findings, leads, note } = await run(path, text);
+  expect(note).toBeUndefined();
+  return findings.map(({ rule }) => rule.replace('flow/', '')).join(' ') || (leads.length > 0 ? '?' : '-');
+}
+
+/**
+ * One test for each line of a table. A line starts with what the code must report: a kind, "?" for only a lead,
+ * "-" for nothing, or "~" for no finding.
+ * In the code, ⏎ stands for a line break, ´ for a backtick and § for a dollar sign.
+ */
+export function cases(path, wrap, table) {
+  const rows = table.trim().split('\n');
+  test.each(rows.map((row) => /^\s*(\S+)\s+(.*)$/.exec(row).slice(1)))('%s %s', async (expected, code) => {
+    const kinds = await kindsIn(path, wrap(code.replaceAll('⏎', '\n').replaceAll('´', '`').replaceAll('§', '$')));
+    expect(expected === '~' ? kinds.replace(/^[-?]$/, '~') : kinds).toBe(expected);
+  });
+}
