@@ -1,13 +1,13 @@
 // Preloaded while the build exercises the program: saves the code that V8 compiled.
 const { writeFileSync } = require('node:fs');
-const { join } = require('node:path');
+const path = require('node:path');
 
-const dist = join(__dirname, '../../dist');
-const { compiled, cacheFileOf } = require(join(dist, 'loader.js'));
+const dist = path.join(__dirname, '../../dist');
+const { compiled, cacheFileOf } = require(path.join(dist, 'loader.js'));
 
 process.on('exit', () => {
   for (const { chunk, cacheFile, script } of compiled) {
     // V8 stamps a cache with the flags of this moment, which must be those that the chunk was loaded under.
-    if (cacheFile === cacheFileOf(chunk)) writeFileSync(join(dist, cacheFile), script.createCachedData());
+    if (cacheFile === cacheFileOf(chunk)) writeFileSync(path.join(dist, cacheFile), script.createCachedData());
   }
 });

@@ -19,7 +19,10 @@ const OTHER_VARIABLES = [
   ),
   ...['TRACING', 'ENDPOINT', 'PROJECT'].map((name) => `LANGSMITH_${name}`),
   // Without its base URL, a key for a gateway would go to the vendor.
-  ...['ANTHROPIC_BASE_URL', 'OPENAI_BASE_URL', 'GITHUB_API_URL', 'XDG_CONFIG_HOME'],
+  'ANTHROPIC_BASE_URL',
+  'OPENAI_BASE_URL',
+  'GITHUB_API_URL',
+  'XDG_CONFIG_HOME',
 ];
 
 const mcpServers = (text: string, launch: Launch) => addToJson(text, 'mcpServers', launch);

@@ -2,6 +2,7 @@ import { randomUUID, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { type IncomingMessage, type ServerResponse, createServer as createHttpServer } from 'node:http';
 import { isIPv6 } from 'node:net';
+import * as os from 'node:os';
 import { hostHeaderValidation, originValidation, toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import * as z from 'zod';
@@ -39,8 +40,10 @@ export async function serveHttp({ port, host, roots, allowedHosts, token }: Http
     );
   }
   const folders = await realRoots(roots);
-  const hostname = isIPv6(host) ? `[${host}]` : host;
-  const names = [...LOOPBACK_NAMES, hostname, ...allowedHosts].map((name) => name.toLowerCase());
+  const hostname = inUrl(host);
+  const names = [...LOOPBACK_NAMES, hostname, ...allowedHosts, ...(token ? ownNames() : [])].map((name) =>
+    name.toLowerCase(),
+  );
   const guards = [hostHeaderValidation(names), originValidation(names), bearerValidation(token), pathValidation];
 
   const mcp = createMcpHandler(() => createServer(folders), { onerror: logError });
@@ -79,6 +82,14 @@ export async function serveHttp({ port, host, roots, allowedHosts, token }: Http
   const address = server.address();
   return `http://${hostname}:${typeof address === 'object' ? address?.port : port}/mcp`;
 }
+
+const inUrl = (address: string): string => (isIPv6(address) ? `[${address}]` : address);
+
+/** What other machines call this one. */
+const ownNames = (): string[] => [
+  os.hostname(),
+  ...Object.values(os.networkInterfaces()).flatMap((list = []) => list.map(({ address }) => inUrl(address))),
+];
 
 async function readBody(request: IncomingMessage) {
   const body = new MessageBuffer();

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
 import { request } from 'node:http';
+import { hostname } from 'node:os';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cli } from '../support/cli.ts';
@@ -47,6 +48,8 @@ test('asks for the token whenever one is set', async () => {
   for (const authorization of ['', 'Bearer', 'Bearer wrong', token])
     expect(await statusOf(url, { authorization })).toBe(401);
   expect(await statusOf(url, { authorization: `Bearer ${token}` })).toBe(200);
+  expect(await statusOf(url, { authorization: `Bearer ${token}`, host: hostname() })).toBe(200);
+  expect(await statusOf(url, { authorization: `Bearer ${token}`, host: 'other.test' })).toBe(403);
 });
 
 test('refuses to start unguarded or misconfigured', async () => {
