@@ -23,5 +23,3 @@ export function checkFileCount(count: number): void {
 export function checkTotalSize(bytes: number): void {
   if (bytes > MAX_TOTAL_BYTES) throw overLimit(`The files hold more than ${megabytes(MAX_TOTAL_BYTES)}`);
 }
-
-export { pace as breathe } from '../pace.ts';

@@ -12,6 +12,8 @@ export interface Content {
   text: string;
   /** The lines that are really known. Absent when the whole file is. */
   known?: LineRange[];
+  /** The encoding that its byte order mark names, if it has one. */
+  mark?: string;
   /** Some bytes could not be decoded. */
   lossy?: boolean;
 }

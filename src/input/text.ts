@@ -23,11 +23,12 @@ export function isText(bytes: Uint8Array): boolean {
 }
 
 export async function decode(bytes: Uint8Array, encoding = 'utf-8'): Promise<Content> {
-  const chosen = markedEncoding(bytes) ?? encoding;
+  const mark = markedEncoding(bytes);
+  const chosen = mark ?? encoding;
   const isDefault = chosen === 'utf-8';
   const text = isDefault ? new TextDecoder().decode(bytes) : (await import('iconv-lite')).default.decode(bytes, chosen);
   const lossy = isDefault ? !isUtf8(bytes) : text.includes('\uFFFD');
-  return lossy ? { text, lossy } : { text };
+  return { text, ...(mark && { mark }), ...(lossy && { lossy }) };
 }
 
 /** Lines with their endings, so that joining them gives the text back. */

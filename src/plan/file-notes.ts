@@ -14,5 +14,8 @@ export function fileNotes({ path, oldPath, change, kind, before, after, beforeMo
   if (before?.text && after?.text && endings(before) !== endings(after)) {
     notes.push(`line endings change from ${endings(before)} to ${endings(after)}`);
   }
+  if (before && after && before.mark !== after.mark) {
+    notes.push(`the byte order mark changes from ${before.mark ?? 'none'} to ${after.mark ?? 'none'}`);
+  }
   return notes;
 }

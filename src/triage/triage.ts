@@ -44,9 +44,12 @@ export async function triage(file: SourceFile, subject: Subject): Promise<Decisi
 const changesMode = ({ beforeMode, afterMode }: SourceFile) =>
   afterMode !== undefined && afterMode !== (beforeMode ?? '100644');
 
-function isProvable({ change, before, after, beforeMode = '100' }: SourceFile, [first]: Window[]): boolean {
+function isProvable({ path, change, before, after, beforeMode = '100' }: SourceFile, [first]: Window[]): boolean {
   if (change === 'whole' || before?.lossy || after?.lossy || !beforeMode.startsWith('100')) return false;
-  // A first line that changed and reads the same has gained or lost a byte order mark.
+  if (markupOf(path, '')) return true;
+  // A byte order mark breaks a shebang or an opening tag.
+  if (before && after && before.mark !== after.mark) return false;
+  // Where the mark is not known, a first line that changed and reads the same gives it away.
   const edit = first?.edits[0]?.edit;
   const replacesFirstLine = edit?.beforeStart === 1 && edit.beforeCount > 0 && edit.afterCount > 0;
   return !replacesFirstLine || first?.before[0] !== first?.after[0];

@@ -115,8 +115,8 @@ describe.each([
     });
     const contents = async (...paths) => (await fromPaths(root, ...paths)).files.map((file) => file.after);
     expect(await contents('a', 'b', 'c')).toEqual([
-      { text: 'café' },
-      { text: 'café' },
+      { text: 'café', mark: 'utf-8' },
+      { text: 'café', mark: 'utf-16le' },
       { text: 'caf\uFFFD', lossy: true },
     ]);
     expect((await contents('d'))[0].text).toContain('run()');

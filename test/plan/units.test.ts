@@ -92,3 +92,10 @@ test('source cannot close its fence, and hidden line breaks are shown', async ()
   expect(prompts()[0].match(/^<\/file>$/gm)).toHaveLength(1);
   expect(prompts()[0]).toContain('<U+2028>run()');
 });
+
+test('a byte order mark that comes with a comment is not inert, and is described', async () => {
+  const { write, work, prompts } = await project({ 'run.sh': '#!/bin/sh\n# Old words\nstart\n' });
+  write({ 'run.sh': '\uFEFF#!/bin/sh\n# New words\nstart\n' });
+  await work();
+  expect(prompts()[0]).toContain('byte order mark changes from none to utf-8');
+});

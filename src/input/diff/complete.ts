@@ -1,15 +1,8 @@
 import { compareVersions, describeFile } from '../compare.ts';
-import { objectId } from '../objects.ts';
 import type { SourceFile } from '../subject.ts';
 import { decode, isText, rawLines } from '../text.ts';
-import { contentOf, editsOf } from './content.ts';
+import { contentOf, editsOf, hasId } from './content.ts';
 import { startOf, type Hunk, type Patch, type Side } from './patch.ts';
-
-export function hasId(bytes: Uint8Array, id: string | undefined): boolean {
-  return (
-    !!id && id.length >= 7 && ['sha1', 'sha256'].some((algorithm) => objectId('blob', bytes, algorithm).startsWith(id))
-  );
-}
 
 const withoutMark = (line: string | undefined): string | undefined => (line?.[0] === '\uFEFF' ? line.slice(1) : line);
 
@@ -50,7 +43,9 @@ export async function completeText(
     if (!side) continue;
     const other = rebuild(lines, hunks, side);
     if (other === undefined) continue;
-    const [own, rebuilt] = [{ text: version, ...(lossy && { lossy }) }, contentOf(other)];
+    // The rebuilt side can have a byte order mark only from the hunks, so this side's is taken from them too.
+    const { mark } = contentOf(hunks[0]?.[side][0] ?? '');
+    const [own, rebuilt] = [{ text: version, ...(mark && { mark }), ...(lossy && { lossy }) }, contentOf(other)];
     const [before, after] = side === 'before' ? [own, rebuilt] : [rebuilt, own];
     return { ...describeFile(patch), before, after, edits: editsOf(hunks) };
   }

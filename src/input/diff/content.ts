@@ -1,6 +1,13 @@
 import { describeFile } from '../compare.ts';
+import { objectId } from '../objects.ts';
 import type { Content, Edit, LineRange, SourceFile } from '../subject.ts';
 import { startOf, type Hunk, type Patch, type Side } from './patch.ts';
+
+export function hasId(bytes: Uint8Array, id: string | undefined): boolean {
+  return (
+    !!id && id.length >= 7 && ['sha1', 'sha256'].some((algorithm) => objectId('blob', bytes, algorithm).startsWith(id))
+  );
+}
 
 /** Sorts hunks, and moves down any that would overlap the one above, so that no line is lost. */
 export function layOut(patch: Patch): Patch {
@@ -32,6 +39,7 @@ export function contentOf(text: string, known?: LineRange[]): Content {
   return {
     text: text.replace(/^\uFEFF/, ''),
     ...(known && { known }),
+    ...(text.startsWith('\uFEFF') && { mark: 'utf-8' }),
     ...(text.includes('\uFFFD') && { lossy: true }),
   };
 }
@@ -44,10 +52,12 @@ export function sparseFile(patch: Patch, isCut: boolean): SourceFile {
   // What follows the last hunk is the same on both sides, so one side's end is the other's too.
   const last = hunks.at(-1);
   const showsEnd = [last?.before, last?.after].some((lines) => lines?.at(-1)?.endsWith('\n') === false);
+  // git's id for the new file proves it too, when the hunks hold every line.
+  const isAll = () => hasId(Buffer.from(hunks.flatMap((hunk) => hunk.after).join('')), patch.afterId);
   const reachesEnd =
     !isCut &&
     !patch.isPatchwork &&
-    (showsEnd || change === 'added' || change === 'deleted' || (file.kind !== 'text' && !!last));
+    (showsEnd || change === 'added' || change === 'deleted' || (file.kind !== 'text' && !!last) || isAll());
   const side = (name: Side) => {
     const content = sparseSide(hunks, name, reachesEnd);
     return file.kind === 'submodule' ? { ...content, text: content.text.replace('Subproject commit ', '') } : content;

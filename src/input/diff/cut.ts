@@ -1,6 +1,6 @@
 import type { SourceFile } from '../subject.ts';
 import type { Checkout } from './checkout.ts';
-import { hasId } from './complete.ts';
+import { hasId } from './content.ts';
 import type { Diff } from './parse.ts';
 import { REGENERATE, type Patch } from './patch.ts';
 
