@@ -14,6 +14,8 @@ export interface Upstream {
   apiKey: string | undefined;
   /** Holds each request with its reply, for every arm. */
   store: string;
+  /** Takes definitions and callers out of each first call, to measure what they add. */
+  withoutContext?: boolean;
 }
 
 const Stored = z.object({ request: z.string(), reply: z.string() });
@@ -53,7 +55,7 @@ export async function startProxy(upstream: Upstream) {
 
   const server = createServer({ requestTimeout: 0 }, (request, response) => {
     void text(request)
-      .then(forward)
+      .then((body) => forward(upstream.withoutContext ? stripContext(body) : body))
       .catch((error: unknown) => ({ status: 502, body: JSON.stringify({ error: { message: String(error) } }) }))
       .then(({ status, body }) => {
         const type = status === 200 && isStream(body) ? 'text/event-stream' : 'application/json';
@@ -64,6 +66,10 @@ export async function startProxy(upstream: Upstream) {
   const { port } = z.object({ port: z.number() }).parse(server.address());
   return { url: `http://127.0.0.1:${port}/v1`, exchanges, close: () => server.close().closeAllConnections() };
 }
+
+/** Works on the JSON text, where a line break is written `\n`. */
+const stripContext = (request: string) =>
+  /Looked up for you|"verdicts"/.test(request) ? request : request.replace(/\\n<context path=.*?\\n<\/context>/g, '');
 
 /** A follow-up repeats nearly all of the call that asked for a look-up, which another pack's call does not. */
 function ledTo(earlier: Exchange, messages: string[]): boolean {

@@ -19,6 +19,7 @@ interface Options {
   parallel: number;
   cli: string;
   challengeUrl?: string;
+  withoutContext?: boolean;
 }
 
 const program: Command = new Command()
@@ -29,6 +30,7 @@ const program: Command = new Command()
   .option('--only <ids>', 'only these cases of the set, separated by commas')
   .option('--parallel <n>', 'cases at a time', Number, Infinity)
   .option('--cli <path>', 'the built command line', fileURLToPath(new URL('../../dist/cli.js', import.meta.url)))
+  .option('--without-context', 'leave definitions and callers out of first calls')
   .option('--challenge-url <url>', 'a second endpoint, for the challenge calls');
 const options = program.parse().opts<Options>();
 const { COLDREAD_BASE_URL: url = '', COLDREAD_MODEL: model = '', COLDREAD_API_KEY: apiKey } = process.env;
@@ -50,8 +52,8 @@ await pLimit(options.parallel).map(waiting, async (change) => {
 });
 
 async function runCase({ id, repository, base, head }: Case): Promise<void> {
-  const { repos, out, arm, cli, challengeUrl } = options;
-  const proxy = await startProxy({ url, challengeUrl, apiKey, store: join(out, 'answers') });
+  const { repos, out, arm, cli, challengeUrl, withoutContext } = options;
+  const proxy = await startProxy({ url, challengeUrl, apiKey, withoutContext, store: join(out, 'answers') });
   const trial = { clone: join(repos, repository), range: `${base}..${head}`, model, url: proxy.url };
   try {
     const outcome = arm === 'plain' ? await plainArm(trial) : await coldreadArm(trial, resolve(cli));

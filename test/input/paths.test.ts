@@ -121,7 +121,7 @@ describe.each([
     ]);
     expect((await contents('d'))[0].text).toContain('run()');
     writeFiles(root, { '.coldread.json': '{"encoding":"windows-1252"}' });
-    expect(await contents('a', 'c')).toEqual([{ text: 'café' }, { text: 'café' }]);
+    expect(await contents('a', 'c')).toEqual([{ text: 'café', mark: 'utf-8' }, { text: 'café' }]);
   });
 
   test('skips what is excluded, named or not', async () => {
