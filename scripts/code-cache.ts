@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -18,10 +18,11 @@ const CLIENT = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { 
 export async function recordCodeCache(): Promise<void> {
   const home = mkdtempSync(join(tmpdir(), 'coldread-build-'));
   const cwd = join(home, 'project');
+  const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, COLDREAD_HOME: join(home, 'state') };
   const start = (entry: string, ...args: string[]) =>
     spawn(process.execPath, ['--require', resolve('scripts/runtime/record-cache.cjs'), resolve(entry), ...args], {
       cwd,
-      env: { HOME: home, USERPROFILE: home, COLDREAD_HOME: join(home, 'state') },
+      env,
       stdio: ['pipe', 'pipe', 'ignore'],
       timeout: 30_000,
     });
@@ -40,12 +41,14 @@ export async function recordCodeCache(): Promise<void> {
   server.stdin.write(requests.map((request, id) => `${JSON.stringify({ jsonrpc: '2.0', id, ...request })}\n`).join(''));
   await once(server, 'close');
 
-  // Prose first: it loads no parser, so V8's flags stay as they were at the start.
-  for (const diff of [PROSE, change('app.js', 'start();', CODE)]) {
-    const review = start('dist/cli.js', 'diff', '-', '--offline');
-    review.stdin.end(diff);
-    review.stdout.resume();
-    await once(review, 'close');
-  }
+  const review = async (source: string[], input = '') => {
+    const child = start('dist/cli.js', 'diff', ...source, '--offline');
+    child.stdin.end(input);
+    child.stdout.resume();
+    await once(child, 'close');
+  };
+  await review(['-'], change('app.js', 'start();', CODE));
+  // A container's build stage may have no git.
+  if (spawnSync('git', ['init'], { cwd, env }).status === 0) await review([]);
   rmSync(home, { recursive: true });
 }
