@@ -33,7 +33,7 @@ const options = program.opts<Options & { count: number }>();
 const peers = Object.values(peersOf(options)).filter((peer) => peer !== undefined);
 const tokensOf = (calls: Call[]) => sum(calls.map(inputTokens));
 
-const found = await Promise.all(program.args.map((path) => fixLoopsOf(resolve(path), 'HEAD', options.count)));
+const found = await Promise.all(program.args.map((path) => fixLoopsOf(resolve(path), options.count)));
 if (!found.flat().length) program.error('No merged branch ends in three small commits. Try another repository.');
 
 const loops = await pLimit(options.parallel).map(found.flat(), async (rounds) => {

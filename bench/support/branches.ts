@@ -1,3 +1,4 @@
+import { languageOf } from '../../src/syntax/languages.ts';
 import { changedLines } from './changes.ts';
 import { sum } from './figures.ts';
 import { git } from './programs.ts';
@@ -9,15 +10,28 @@ const MOST_LINES_IN_A_FOLLOW_UP = 30;
 
 const sizeOf = (lines: Map<string, string[]>) => sum([...lines.values()].map((own) => own.length));
 
-/** The latest merged branches that are a change to several files and then three small commits: one change a round. */
-export async function fixLoopsOf(repository: string, last: string, count: number): Promise<Change[][]> {
+/** The latest merged branches on which one author changed several source files, then made three small commits. */
+export async function fixLoopsOf(repository: string, count: number): Promise<Change[][]> {
+  const log = (await git(repository, 'log', '--format=%H|%P|%aE')).split('\n').map((line) => line.split('|'));
+  const commits = new Map(
+    log.map(([id = '', parents = '', author]) => [id, { id, parents: parents.split(' '), author }]),
+  );
   const loops: Change[][] = [];
-  for (const merge of (await git(repository, 'rev-list', '--merges', last)).split('\n').filter(Boolean)) {
-    const log = await git(repository, 'rev-list', '--parents', '--reverse', `${merge}^1..${merge}^2`);
-    const commits = log.split('\n').map((line) => line.split(' '));
-    const base = commits[0]?.[1];
-    if (!base || commits.length < ROUNDS || commits.some(({ length }) => length !== 2)) continue;
-    const rounds = commits.slice(-ROUNDS).map(([head = '']) => ({ repository, base, head }));
+  for (const {
+    parents: [trunk = '', tip = ''],
+  } of commits.values()) {
+    const heads: string[] = [];
+    const { author } = commits.get(tip) ?? {};
+    for (let at = commits.get(tip); at?.parents.length === 1 && at.author === author && heads.length < ROUNDS;) {
+      heads.unshift(at.id);
+      at = commits.get(at.parents.join());
+    }
+    if (heads.length < ROUNDS) continue;
+    // The branch must leave the trunk at one point, before all four commits.
+    const branch = await git(repository, 'rev-list', '--boundary', `${trunk}..${tip}`);
+    const [base, ...others] = branch.match(/(?<=^-)\w+/gm) ?? [];
+    if (!base || others.length || !heads.every((head) => head !== base && branch.includes(head))) continue;
+    const rounds = heads.map((head) => ({ repository, base, head }));
     if (await isFixLoop(rounds)) loops.push(rounds);
     if (loops.length === count) break;
   }
@@ -26,10 +40,10 @@ export async function fixLoopsOf(repository: string, last: string, count: number
 
 async function isFixLoop([first, ...later]: Change[]): Promise<boolean> {
   const lines = first && (await changedLines(first));
-  if (!lines || lines.size < FIRST.leastFiles) return false;
+  if (!lines || [...lines.keys()].filter((path) => languageOf(path)).length < FIRST.leastFiles) return false;
   if (sizeOf(lines) < FIRST.leastLines || sizeOf(lines) > FIRST.mostLines) return false;
   const edits = await Promise.all(later.map((round) => changedLines({ ...round, base: `${round.head}^` })));
-  // A follow-up returns to a file of the change. Unrelated commits on a release branch are none.
+  // A follow-up returns to a file of the change.
   return edits.every(
     (edit) => sizeOf(edit) <= MOST_LINES_IN_A_FOLLOW_UP && [...edit.keys()].some((path) => lines.has(path)),
   );
