@@ -16,7 +16,10 @@ if (count === '0') inputs.push(['', { kind: 'paths', paths: ['.'] }]);
 
 const totals = { files: 0, findings: 0, leads: 0, notes: 0 };
 for (const [id, input] of inputs) {
-  for (const file of (await loadSubject(input, resolve(folder))).files) {
+  const subject = await loadSubject(input, resolve(folder)).catch((error: unknown) =>
+    console.log(`${id} not read: ${String(error)}`),
+  );
+  for (const file of subject?.files ?? []) {
     const { findings, leads = [], note } = await flowRule(file);
     for (const { line, rule, description } of findings) {
       console.log(`${id} ${file.path}:${line} ${rule} ${description.split('. ')[0]}`);

@@ -52,6 +52,10 @@ describe('Java', () => {
     xss      response.getWriter().println("<p>" + x);
     logged   log.info("login {}", form.getPassword());
     certificate  connection.setHostnameVerifier((host, session) -> true);
+    certificate  TrustManager m = new X509TrustManager() { public void checkServerTrusted(X509Certificate[] c, String t) {} };
+    returned return ResponseEntity.ok(Map.of("hash", user.getPasswordHash()));
+    deserialization  try (var in = new ObjectInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(x)))) { in.readObject(); }
+    xss      return "<h1>" + x + "</h1>";
     -        connection.setHostnameVerifier((host, session) -> host.equals(HOST));
     -        String region = System.getenv("REGION"); log.info(region);
   `,
@@ -78,6 +82,8 @@ describe('C#', () => {
     xss      return Content("<p>" + x, "text/html");
     deserialization  new BinaryFormatter().Deserialize(Request.Body);
     certificate  handler.ServerCertificateCustomValidationCallback = (a, b, c, d) => true;
+    certificate  ServicePointManager.ServerCertificateValidationCallback += (a, b, c, d) => { return true; };
+    logged   _logger.LogInformation("Login {Password}", form.Password);
     returned return Ok(new { user.Id, user.PasswordHash });
   `,
   );
@@ -103,6 +109,9 @@ describe('PHP', () => {
     ssrf     curl_setopt(§ch, CURLOPT_URL, §x);
     certificate  curl_setopt(§ch, CURLOPT_SSL_VERIFYPEER, false);
     logged   error_log('login ' . §_POST['password']);
+    -        echo getenv('REGION'), getenv(§name), §_ENV['ZONE'];
+    -        if (!ctype_digit(§x)) die('no'); echo §x;
+    sql      §sql = 'SELECT a FROM t'; §sql .= " WHERE b = '" . trim(§x) . "'"; §link->query(§sql);
   `,
   );
 });
@@ -129,6 +138,8 @@ describe('Ruby', () => {
     signature  JWT.decode(token, nil, false)
     logged   Rails.logger.info "login #{params[:password]}"
     returned render json: { id: user.id, hash: user.password_digest }
+    returned render json: ENV.to_h
+    -        render json: { region: ENV["REGION"], zone: ENV.fetch("ZONE") }
   `,
   );
 });

@@ -59,6 +59,10 @@ describe('in a view', () => {
     nosql    db.users.find_one({"name": request.json["name"]})
     -        db.users.find_one({"name": x})
     certificate  requests.post(URL, verify=False)
+    certificate  s = requests.Session()⏎s.verify = False
+    -        requests.post(URL, verify=BUNDLE)
+    ~        run(x)
+    sql      cur.execute("SELECT a FROM t WHERE b = '" + title_of(x) + "'")
     certificate  context.verify_mode = ssl.CERT_NONE
     -        form.save(verify=False)
     signature  jwt.decode(x, verify=False)

@@ -54,7 +54,7 @@ function libraryResult(run: Run, expr: ExprOf<'call'>, call: Call, callee: Value
   if (knows.does('setsType', names) && isNotHtml(call)) scope.clear(EVERY_LABEL, ['xss']);
   if (knows.exits(names)) scope.ended = true;
   if (last && knows.fills(names)) store(run, last, { taints: taintsOf([callee, ...args]) }, scope);
-  if (isSink) return CLEAN;
+  if (isSink || knows.does('encodes', names)) return CLEAN;
   if (returned.length > 0 && knows.does('maps', names)) return anyOf(returned);
   if (returned.length > 0 && knows.does('testsEach', names)) return { taints: [], checks: anyOf(returned).checks };
   if (expr.callee.is === 'member' && knows.does('appends', names)) {

@@ -5,7 +5,7 @@ import { annotationsIn, nameOf, namesOf, parameterValue } from './parameters.ts'
 import { fieldOf, selfOf, sourced } from './reads.ts';
 import type { Run, Summary } from './run.ts';
 import { Scope, type Frame } from './scope.ts';
-import { arrive } from './sinks.ts';
+import { arrive, inspectValue } from './sinks.ts';
 import { clip } from './strings.ts';
 import {
   anyOf,
@@ -27,6 +27,7 @@ export function define(run: Run, fn: FunctionExpr, scope: Scope, bindsName = tru
   const exported = run.grammar.isPublic(fn.name, fn.marks, scope.frame.isClass === true) && !scope.frame.function;
   run.summaries.set(fn, { scope, state: 'unread', result: CLEAN, reaches: [], cleared: [], exported, called: false });
   scope.frame.deferred.push(() => summarize(run, fn));
+  if (scope.frame.isClass) inspectValue(run, [`${fn.name}=`], value, fn.at, scope);
   if (fn.self !== undefined) scope.frame.self.set(fn.name, value);
   else if (fn.name && bindsName) scope.variables.set(fn.name, value);
   return value;

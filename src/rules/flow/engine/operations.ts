@@ -10,6 +10,7 @@ import {
   HOLE,
   isSecret,
   listOf,
+  otherFieldsOf,
   safeFor,
   taintsOf,
   type Check,
@@ -82,6 +83,9 @@ function replace(call: Call): Value {
 
 function render(call: Call): Value {
   const [value = CLEAN] = inputsOf(call).filter((input) => input.taints.length > 0 || input.items);
+  // An object decides for itself what its text shows.
+  if (value.fields && value === call.receiver && !call.names.at(-1)?.endsWith('json'))
+    return derived([{ taints: otherFieldsOf(value) }]);
   const isBuilder = value.items && value === call.receiver;
   const { taints, text } = isBuilder ? concat(value.items ?? []) : value;
   return { taints: taints.map((taint) => safeFor(taint, ['nosql'])), text };

@@ -33,6 +33,8 @@ export function evaluateOperator(run: Run, expr: ExprOf<'operator'>, scope: Scop
   if (isArithmetic && !left.checks) return CLEAN;
   if (symbol === '+' && (left.items ?? right.items))
     return listOf([left, right].flatMap((side) => side.items ?? [side]));
+  // Adding a function subscribes it.
+  if (symbol === '+' && right.function) return right;
   if (symbol === '+' || symbol === '.') return concat([left, right]);
   if (symbol === '<<') return append(run, expr.left, left, [right], scope);
   if (symbol === '%') return format(left, right.items ?? [right], right.fields ?? new Map(), '%');

@@ -1,6 +1,6 @@
 import type { Span } from '../grammars/expr.ts';
 import type { Kind, SourceKind } from '../kinds.ts';
-import { SECRET_NAMES, SELF_NAMES, SIGNING_IN } from '../tables/common.ts';
+import { SECRET_NAMES, SELF_NAMES, SIGNING_IN, WHOLE_FORM } from '../tables/common.ts';
 import { lookedUp } from './guards.ts';
 import type { Run } from './run.ts';
 import type { Scope } from './scope.ts';
@@ -27,27 +27,32 @@ export function sourced(run: Run, value: Value, at: Span, scope: Scope): Value {
   if (!value.names || value.taints.some(isSurelyUntrusted)) return value;
   for (const name of value.names) {
     const source = run.knows.sources([name]).find(({ within }) => within?.test(scope.frame.name) ?? true);
-    if (source) return { names: value.names, taints: [taintFrom(source.kind, name, at, scope, source.safeFor)] };
+    if (!source) continue;
+    const taints = [taintFrom(source.kind, name, at, scope, source.safeFor)];
+    const hasPassword = scope.frame.function && WHOLE_FORM.test(name) && /password/i.test(scope.frame.at.text);
+    if (hasPassword) taints.push(taintFrom('token', name, at, scope));
+    return { names: value.names, taints };
   }
   return value;
 }
 
+function secretKind(name: string, isField: boolean, { frame }: Scope): SourceKind | undefined {
+  if (SECRET_NAMES.harmless.test(name)) return undefined;
+  if (SECRET_NAMES.stored.test(name)) return 'password';
+  // A password in a variable was just typed or made, and may be sent back. One in a field is on record.
+  if (SECRET_NAMES.password.test(name)) return isField ? 'password' : 'token';
+  if (SECRET_NAMES.token.test(name)) return 'token';
+  return frame.function && SECRET_NAMES.anyToken.test(name) && SIGNING_IN.test(frame.at.text) ? 'token' : undefined;
+}
+
 /** Taints a value whose name says that it is a credential. */
 function withSecret(value: Value, written: string, isField: boolean, at: Span, scope: Scope): Value {
-  if (!/pass|token|key|secret|hash|authorization/i.test(written)) return value;
+  if (value.function || !/pass|token|key|secret|hash|authorization/i.test(written)) return value;
   const name = written.replace(/^[$@_]+|^get_?(?=[A-Z])/, '');
-  const isPassword = SECRET_NAMES.password.test(name);
-  const isStored = SECRET_NAMES.stored.test(name) || (isPassword && isField);
-  const isToken =
-    SECRET_NAMES.token.test(name) || (name === 'token' && scope.frame.function && SIGNING_IN.test(scope.frame.at.text));
-  if (!isStored && !isPassword && !isToken) return value;
-  if (
-    value.function ||
-    constantOf(value) !== undefined ||
-    value.taints.some((taint) => isSecret(taint) && taint.label === name)
-  )
-    return value;
-  return { ...value, taints: [...value.taints, taintFrom(isStored ? 'password' : 'token', name, at, scope)] };
+  const kind = secretKind(name, isField, scope);
+  const isKnown =
+    constantOf(value) !== undefined || value.taints.some((taint) => isSecret(taint) && taint.label === name);
+  return kind && !isKnown ? { ...value, taints: [...value.taints, taintFrom(kind, name, at, scope)] } : value;
 }
 
 export const selfOf = (scope: Scope): Value => ({ taints: [], fields: scope.frame.self, names: ['self', 'this'] });

@@ -11,6 +11,7 @@ import {
   constantOf,
   either,
   HOLE,
+  isSecret,
   mapTaints,
   withField,
   withSteps,
@@ -61,7 +62,13 @@ export function store(run: Run, target: Expr, value: Value, scope: Scope): void 
 /** Binds a target, which may be a pattern. */
 export function bind(run: Run, target: Expr, value: Value, scope: Scope, declares = false): void {
   if (target.is === 'spread')
-    return bind(run, target.value, { taints: value.taints, names: value.names }, scope, declares);
+    return bind(
+      run,
+      target.value,
+      { taints: value.taints.filter((taint) => !isSecret(taint)), names: value.names },
+      scope,
+      declares,
+    );
   if (target.is === 'assign') return bind(run, target.target, typed(value, target.type), scope, declares);
   if (target.is === 'name' && declares) scope.declared.add(target.name);
   if (target.is !== 'collection') return store(run, target, value, scope);
@@ -78,9 +85,12 @@ export function evaluateAssignment(run: Run, expr: ExprOf<'assign'>, scope: Scop
   const { target, at } = expr;
   const given = typed(run.evaluate(expr.value, scope), expr.type);
   const written = spelling(target);
-  if (!expr.declares || target.is === 'member') inspectValue(run, [`${written}=`], given, at, scope);
+  const [owner = '', ...path] = written.split('.');
+  const resolved = path.length > 0 ? (scope.lookUp(owner)?.names ?? []) : [];
+  const names = [written, ...resolved.map((name) => [name, ...path].join('.'))].map((name) => `${name}=`);
+  if (!expr.declares || target.is === 'member') inspectValue(run, names, given, at, scope);
   if (target.is === 'member') {
-    publish(run, written.split('.').at(-1), given, scope, true);
+    publish(run, path.at(-1), given, scope, true);
     if (/(?:exports(?:\.default)?|prototype)$/.test(written)) {
       for (const [key, field] of given.fields ?? []) publish(run, key, field, scope, true);
     }

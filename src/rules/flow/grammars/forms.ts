@@ -55,8 +55,12 @@ export function builtin(word: string, args = (node: Syntax) => node.parts()): Fo
 export const typeName = (text: string): string => /[A-Za-z_][\w.]*/.exec(text.replace(/^.*\\/, ''))?.[0] ?? '';
 
 export const construction: Form = (node) => {
+  const members = node.child('class_body')?.parts();
+  const body: Expr[] = members
+    ? [{ is: 'class', at: node, name: '', body: members }]
+    : node.parts(node.all('initializer'));
   const created = make.call(node, make.name(node, typeName(node.textOf('type', 0))), argumentsOf(node));
-  return make.block(node, [...node.parts(node.all('initializer', 'class_body')), created]);
+  return make.block(node, [...body, created]);
 };
 
 export const cast: Form = (node) => ({

@@ -15,12 +15,14 @@ export const OPERATIONS = {
     File.join File *.joinpath *.root.join`,
   concatenates: 'string.concat',
   appends: '*.{push,unshift,append,appendLine,add,addAll,extend,insert,writeString}',
-  collects: 'append list tuple set frozenset array Arrays.asList {List,Set}.of *.concat Array.from array_merge',
+  /** These encode what they add. */
+  encodes: '*.{searchParams,URLSearchParams,headers,formData}.{append,add}',
+  collects: 'append list tuple set frozenset array Arrays.asList {List,Set,Map}.of *.concat Array.from array_merge',
   gets: '*.{get,getlist,getAll,fetch,dig,pop,getOrDefault,permit,require,getString}',
   replaces: '*.{replace,replaceAll,replaceAllString,sub,gsub,tr,delete,str_replace,preg_replace}',
   /** These keep a credential whole. */
-  renders: `str string repr dict *.{toString,to_s,to_json,stringify,dumps,inspect,json_encode,print_r,var_export,environ.copy}
-    {zap,slog}.{string,any} Object.{assign,entries,values}`,
+  renders: `str string repr dict *.{toString,string,to_s,,to_json,to_h,to_hash,to_dict,dict,,stringify,dumps,inspect,json_encode,print_r,var_export,environ.copy}
+    {zap,slog}.any ResponseEntity.*.{ok,body} Object.{assign,entries,values}`,
   maps: '*.{map,flatMap,then,collect,select}',
   testsEach: '*.{some,every,any?,all?,none?,anyMatch,allMatch,any,all}',
   setsType: '*.{type,contentType,setContentType,setHeader,set,header}',
@@ -40,16 +42,22 @@ export const OPERATIONS = {
     *.{set,put,text,*Interpolated*,FromSql,ExecuteSql,ExecuteSqlAsync,SqlQuery}`,
 };
 
-/** Names of credentials, by their last word. Many flags and labels end in "password" too, so the starts are listed. */
+/** Names of credentials. Many flags and labels end in "password" too, so its possible starts are listed. */
 export const SECRET_NAMES = {
   stored:
-    /^(?:(?:hashed|encrypted)_?password|password_?(?:hash|digest)|pw_?hash|private_?key|secret_?key|jwt_?secret)$/i,
+    /(?:(?:hashed|encrypted)_?password|password_?(?:hash|digest)|pw_?hash|private_?key|secret_?key|(?:jwt|session|signing|webhook)_?secret)$/i,
   password: /^(?:(?:user|db|admin|new|old|current|plain|plaintext|raw|smtp|root|database)_?)?pass(?:word|wd|phrase)$/i,
   token:
-    /^(?:(?:access|refresh|auth|bearer|api|session|id|reset|oauth|jwt)_?token|(?:\w+_)?api_?key|(?:client|api|app|webhook)_?secret|authorization)$/i,
+    /(?:(?:access|refresh|auth|bearer|api|session|id|reset|jwt)_?token|api_?key|(?:client|api|app)_?secret|^authorization)$/i,
+  /** Parsers have tokens too, so these count only in code that deals with signing in. */
+  anyToken: /(?:token|^secret)$/i,
+  harmless:
+    /^(?:has|is|use|no|with|err|msg|max|needs?|requires?|show|hide)(?:_|[A-Z])|^(?:Has|Is|Err|HAS_|ERR_|MSG_)|[iI]nvalid|INVALID|[mM]issing|MISSING|[mM]asked|csrf|[cC]ancel|[pP]age|^next/,
 };
 
-/** Parsers have tokens too, so that word alone is a credential only in code that speaks of these. */
+/** A whole form, which holds the password when the function speaks of one. */
+export const WHOLE_FORM = /(?:\.(?:body|form|json|get_json|data)|POST)$/;
+
 export const SIGNING_IN = /auth(?!or\b)|jwt|bearer|log_?in|sign_?in|credential|password/i;
 
 export const SELF_NAMES = new Set(['this', 'self', 'cls', '$this', 'static', 'exports']);
@@ -89,6 +97,10 @@ export const OWN_ADDRESS =
 /** Text after which a value still decides the host of a URL. */
 export const OPEN_HOST = /^(?:[a-z\0]+:\/\/[^/?#]*)?$/i;
 
+/** A well-known program, or any with an option. */
+const SHELL_COMMAND =
+  /^[\0\s]*(?:(?:sudo|git|npm|yarn|pip|docker|kubectl|curl|wget|ssh|scp|rsync|tar|unzip|ffmpeg|convert|openssl|java|python3?|node|ping|kill|rm|cp|mv|mkdir|chmod|ls|cat|grep|echo|cd)\s|[a-z][\w./-]*(?: [\w./-]+)* --?[a-z])/;
+
 export const common: Table = {
   title: 'Every language',
   sinks: [
@@ -96,6 +108,11 @@ export const common: Table = {
       kind: 'sql',
       names: '*.{query,queryRow,execute,executemany,executescript,exec,prepare,raw,executeQuery,executeUpdate}',
       after: SQL_WORDS,
+    },
+    {
+      kind: 'command',
+      names: '*.{exec,execute,_execute,run*Shell*,{run,exec,execute}{,_}{Cmd,Command}{,Sync},shell,sh}',
+      after: SHELL_COMMAND,
     },
     {
       kind: 'logged',

@@ -10,6 +10,7 @@ export const csharp: Table[] = [
         names:
           '*.{Request,request,HttpRequest}.{Query,QueryString,Form,Params,Headers,Cookies,Body,InputStream,RouteValues} IFormFile.FileName',
       },
+      { kind: 'password', names: 'Environment.GetEnvironmentVariables' },
       { kind: 'archive', names: '{ZipArchiveEntry,*.Entries}.FullName' },
     ],
     annotations: 'From{Query,Route,Body,Form,Header}',
@@ -45,6 +46,7 @@ export const csharp: Table[] = [
       },
       { kind: 'xss', names: 'Html.Raw HtmlString *.Response.Write' },
       { kind: 'xss', names: '*.Content *.Response.WriteAsync', after: pick.MARKUP },
+      { kind: 'logged', names: 'Console.Write*', pick: pick.everything, weak: true },
       { kind: 'returned', names: 'Ok Json Results.{Ok,Json}', pick: pick.everything },
     ],
     settings: [

@@ -3,11 +3,14 @@ import type { Call, Table } from './table.ts';
 
 const REQUEST = '{http.Request,r,req,*.Request,*.Req}';
 const CONTEXT = '{c,gin.Context,echo.Context,fiber.Ctx}';
+const WRITE = '{w,http.ResponseWriter,*.Writer}.{Write,WriteString}';
 const DATABASE = '*.{db,tx,conn,pool}';
 
 // A struct's tags may hide its fields, so only a map's are sure to be sent.
-const mapValues = ({ args }: Call) =>
-  [...(args.at(-1)?.fields ?? [])].flatMap(([key, value]) => (/^[a-z]/.test(key) ? [value] : []));
+function mapValues({ args }: Call) {
+  const body = args.at(-1);
+  return body?.fields ? [...body.fields].flatMap(([key, value]) => (/^[a-z]/.test(key) ? [value] : [])) : [body];
+}
 
 export const go: Table[] = [
   {
@@ -46,10 +49,11 @@ export const go: Table[] = [
       { kind: 'xss', names: 'template.HTML' },
       {
         kind: 'xss',
-        names: '{w,http.ResponseWriter,*.Writer}.{Write,WriteString} c.HTML',
+        names: `${WRITE} c.{HTML,Data}`,
         pick: pick.everything,
         after: pick.MARKUP,
       },
+      { kind: 'xss', names: WRITE, pick: pick.declaredHtml },
       {
         kind: 'returned',
         names: `${CONTEXT}.JSON json.NewEncoder.Encode`,

@@ -1,6 +1,8 @@
 import * as pick from './picks.ts';
 import type { Table } from './table.ts';
 
+const WRITER = '*.getWriter.{print*,write,append}';
+
 export const java: Table[] = [
   {
     title: 'The standard library, servlets, Spring, JAX-RS, JDBC, JPA and the JWT libraries',
@@ -13,6 +15,8 @@ export const java: Table[] = [
       { kind: 'archive', names: '{Zip,Jar,Tar,}{Archive,}Entry.getName *.getNext*Entry.getName' },
       { kind: 'password', names: 'System.getenv' },
     ],
+    routes: '{Get,Post,Put,Patch,Delete,Request}Mapping',
+    contexts: 'Model* Principal Authentication *Session BindingResult Locale Pageable',
     annotations:
       'RequestParam PathVariable RequestBody RequestHeader CookieValue QueryParam PathParam FormParam HeaderParam',
     sinks: [
@@ -48,7 +52,9 @@ export const java: Table[] = [
       },
       { kind: 'deserialization', names: '*.{readObject,readUnshared}', pick: pick.receiver },
       { kind: 'deserialization', names: 'XStream.fromXML SerializationUtils.deserialize' },
-      { kind: 'xss', names: '*.getWriter.{print*,write,append} PrintWriter.{print*,write}', after: pick.MARKUP },
+      { kind: 'xss', names: `${WRITER} return ResponseEntity.*.{ok,body}`, after: pick.MARKUP },
+      { kind: 'xss', names: WRITER, pick: pick.declaredHtml },
+      { kind: 'returned', names: 'return', pick: pick.everything },
       { kind: 'logged', names: 'System.{out,err}.print*', pick: pick.everything, weak: true },
     ],
     settings: [
@@ -56,6 +62,12 @@ export const java: Table[] = [
         kind: 'certificate',
         names: '*.{set*HostnameVerifier,hostnameVerifier}',
         when: (call) => pick.acceptsAll(call) || pick.mentions(/Noop|ALLOW_ALL/)(call),
+      },
+      { kind: 'certificate', names: 'checkServerTrusted=', when: pick.doesNothing },
+      {
+        kind: 'certificate',
+        names: 'verify=',
+        when: (call) => pick.acceptsAll(call) && call.surroundings.includes('SSLSession'),
       },
       {
         kind: 'certificate',

@@ -58,6 +58,7 @@ const node: Table = {
       names: '{jwt,jsonwebtoken,jwtService,*.jwtService}.decode {jose.,}decodeJwt',
       when: (call) => hasNoKey(call) && pick.neverVerified(call),
     },
+    { kind: 'certificate', names: 'checkServerIdentity=', when: pick.doesNothing },
     { kind: 'signature', names: 'algorithms=', when: pick.mentions(/^none$/i) },
   ],
   sources: [
@@ -80,8 +81,8 @@ const servers: Table = {
     { kind: 'request', names: `${REQUEST}.{query,body,payload,json,cookies} ctx.query {h3.,}{getQuery,readBody}` },
     {
       kind: 'request',
-      names: `${REQUEST}.{params,param,queries,headers,header,get,text,formData,parseBody,nextUrl,files,file.originalname}
-        ctx.{params,headers,querystring} event.{queryStringParameters,pathParameters,body}`,
+      names: `${REQUEST}.{params,param,queries,headers,header,get,text,formData,parseBody,nextUrl,files.*.{name,originalname},file.originalname}
+        ctx.{params,headers,querystring} {event,APIGatewayProxyEvent*}.{queryStringParameters,pathParameters}`,
       safeFor: ['nosql'],
     },
     { kind: 'request', names: `${REQUEST}.{url,originalUrl,path} ctx.{url,path,originalUrl}`, safeFor: ['nosql'] },
@@ -102,6 +103,7 @@ const servers: Table = {
       pick: stringBody,
     },
     { kind: 'xss', names: `${RESPONSE}.*.{send,write,end} ctx.body= Response`, after: pick.MARKUP },
+    { kind: 'xss', names: `${RESPONSE}.*.{send,write,end} Response`, pick: pick.declaredHtml },
     {
       kind: 'path',
       names: `${RESPONSE}.*.{sendFile,download}`,

@@ -5,6 +5,7 @@ export const php: Table[] = [
   {
     title: 'The standard library, Laravel, Symfony and WordPress',
     sources: [
+      { kind: 'password', names: '$_ENV getenv' },
       {
         kind: 'request',
         names: `$_{GET,POST,REQUEST,COOKIE} $_FILES.*.name $_SERVER.{HTTP_*,REQUEST_URI,QUERY_STRING,PHP_SELF,PATH_INFO}

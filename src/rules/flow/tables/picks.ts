@@ -1,4 +1,4 @@
-import { constantOf, doubted, type Value } from '../engine/values.ts';
+import { constantOf, doubted, otherFieldsOf, type Value } from '../engine/values.ts';
 import type { Call, Sink } from './table.ts';
 
 type Pick = NonNullable<Sink['pick']>;
@@ -11,8 +11,8 @@ export const option = ({ keywords, args }: Call, key: string): Value | undefined
 export function argument(index: number, ...keys: string[]): Pick {
   return (call) => {
     const value = call.args.at(index);
-    const isStructure = value?.fields && value.text === undefined;
-    return [isStructure ? undefined : (value?.items?.[0] ?? value), ...keys.map((key) => option(call, key))];
+    const text = value && (value.items?.[0] ?? (value.fields && { taints: otherFieldsOf(value) }) ?? value);
+    return [text, ...keys.map((key) => option(call, key))];
   };
 }
 
@@ -37,6 +37,9 @@ export const isNotHtml = mentions(/application\/|text\/(?:plain|csv)|^(?:text|tx
 export const htmlBody: Pick = (call) =>
   isNotHtml({ ...call, args: call.args.slice(1) }) ? [] : argument(0, 'content')(call);
 
+/** Whatever is written, in a function that declares its response to be HTML. */
+export const declaredHtml: Pick = (call) => (call.surroundings.includes('text/html') ? call.args.slice(0, 1) : []);
+
 /** The values that MongoDB reads as conditions. Other libraries have such methods too, but use `where`. */
 export const mongoFilter: Pick = ({ args: [filter] }) => {
   if (!filter?.fields) return [filter];
@@ -46,7 +49,10 @@ export const mongoFilter: Pick = ({ args: [filter] }) => {
 
 /** Whether the first argument is a function that only returns true. */
 export const acceptsAll = ({ args }: Call): boolean =>
-  /[-=]>\s*(?:\{\s*return\s+)?true\W*$/.test(args[0]?.function?.at.text ?? '');
+  /(?:[-=]>|\{\s*return)\s*true\W*$/.test(args[0]?.function?.at.text ?? '');
+
+export const doesNothing = ({ args }: Call): boolean =>
+  /^(?:\{(?:\s|\/\/.*\n|return;)*\}|undefined|null)$/.test(args[0]?.function?.body.at.text ?? '');
 
 /** Reading a token before verifying it, or only to see when it expires, is ordinary. */
 export const neverVerified = ({ surroundings }: Call): boolean =>

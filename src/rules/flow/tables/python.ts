@@ -32,8 +32,13 @@ const library: Table = {
     },
     {
       kind: 'command',
-      names: '{subprocess.,sp.,}{run,call,check_call,check_output} *.Popen',
+      names: 'subprocess.{run,call} *.{check_call,check_output,Popen}',
       pick: pick.commandWords(),
+    },
+    {
+      kind: 'command',
+      names: '*.{run,call}',
+      pick: (call) => (call.keywords.has('shell') ? pick.commandWords()(call) : []),
     },
     { kind: 'code', names: '{builtins.,}{eval,exec} $where=' },
     {
@@ -99,7 +104,7 @@ const servers: Table = {
     { kind: 'request', names: `${REQUEST}.{json,get_json,data}` },
     {
       kind: 'request',
-      names: `${REQUEST}.{args,form,forms,values,files,cookies,headers,get_data,body,stream,GET,POST,REQUEST,META,params,query,query_params,path_params,query_string,match_info,matchdict,view_args,path,full_path,path_info,arguments}
+      names: `${REQUEST}.{args,form,forms,values,files,cookies,headers,get_data,body,stream,GET,POST,REQUEST,META,params,query,query_params,path_params,query_string,match_info,matchdict,view_args,path,full_path,path_info,arguments,post,get,rel_url}
         self.get_{,query_,body_}argument{,s} *.form_dict`,
       safeFor: ['nosql'],
     },

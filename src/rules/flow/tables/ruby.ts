@@ -9,6 +9,7 @@ export const ruby: Table[] = [
   {
     title: 'The standard library, Rails and Sinatra',
     sources: [
+      { kind: 'password', names: 'ENV' },
       {
         kind: 'request',
         names:
@@ -48,6 +49,7 @@ export const ruby: Table[] = [
     ],
     settings: [
       { kind: 'certificate', names: '*.verify_mode=', when: pick.mentions(/VERIFY_NONE$/) },
+      { kind: 'certificate', names: 'verify_ssl= {HTTParty,Faraday}.*.verify=', when: pick.switchedOff },
       { kind: 'signature', names: 'JWT.decode', when: (call) => pick.isOff(call.args[2]) && pick.neverVerified(call) },
     ],
     passes: '*.{presence,squish} Pathname.new',
