@@ -7,7 +7,5 @@ if ! node -e 'process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)'; then
   exit 2
 fi
 
-# Only the tests need GitHub's API description, which is larger than everything else together.
-npm pkg delete 'devDependencies.@octokit/openapi'
 npm ci --ignore-scripts --no-audit --no-fund --loglevel error
 npm run --silent build

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import Ajv from 'ajv';
 
-const file = createRequire(import.meta.url).resolve('@octokit/openapi/generated/api.github.com.json');
+const file = new URL('description/node_modules/@octokit/openapi/generated/api.github.com.json', import.meta.url);
 const description = JSON.parse(readFileSync(file, 'utf8'));
 const ajv = new Ajv({ strict: false, validateFormats: false, validateSchema: false, code: { optimize: false } });
 const validators = new Map();
