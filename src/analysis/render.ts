@@ -28,7 +28,13 @@ export function renderInstructions({ instructions, subject }: Job, guidelines: G
 export function renderCode(job: Job, units: Unit[], snippets: Snippet[], { leads = false } = {}): string[] {
   const shown = new Map<string, Set<number>>();
   const files = [...groupBy(units, ({ file }) => file)].map(([file, own]) => {
-    const rows = own.flatMap((unit) => unit.rows);
+    // Windows into one function each bring its signature.
+    const rows = own.flatMap((unit, index) => {
+      const [first, earlier] = [unit.rows[0], own[index - 1]?.rows[0]];
+      return first?.mark === '' && first.line === earlier?.line && first.text === earlier.text
+        ? unit.rows.slice(1)
+        : unit.rows;
+    });
     const lines = new Set(rows.filter((row) => !row.oldLine).map((row) => row.line));
     const { after } = job.library.sides(file);
     const around = [...new Set(own.flatMap((unit) => unit.surroundings))].filter((line) => !lines.has(line));

@@ -144,3 +144,11 @@ test('a dry run shows the very request, and sends nothing', async () => {
   expect(model.requests).toMatchObject(metadata.dryRun.requests.map(({ system, user }) => ({ system, user })));
   expect(model.requests[0].user).toMatch(/No globals[^]*A shop/);
 });
+
+test('two windows into one function show its signature once', async () => {
+  const source = (value) => js('long', ...filler(40), `a(${value});`, ...filler(40, 'later'), `b(${value});`);
+  const { write, work, prompts } = await project({ 'a.js': source(1) });
+  write({ 'a.js': source(2) });
+  await work();
+  expect(prompts()[0].match(/function long/g)).toHaveLength(1);
+});
