@@ -1,6 +1,6 @@
 import { statusOf } from './file-status.ts';
 import type { Job } from './job.ts';
-import type { Entry } from './ledger/entry.ts';
+import { type Entry, masked } from './ledger/entry.ts';
 import type { Outcome, Sorted } from './ledger/outcome.ts';
 import { type EarlierFinding, type FileStatus, type Finding, Report } from './report.ts';
 
@@ -42,7 +42,7 @@ export function buildReport(job: Job, outcome: Outcome, sorted: Sorted, pending:
       files,
       usage,
       dismissed: outcome.dismissed.length,
-      dropped: [...answers.flatMap(({ dropped }) => dropped), ...outcome.withdrawn.map(({ dropped }) => dropped)],
+      dropped: answers.flatMap(({ dropped }) => dropped),
       errors: [...job.errors].map(mask),
       notes: [...job.notes, ...(sorted.lost ? [sorted.lost] : [])].map(mask),
       dryRun: job.dryRun,
@@ -52,17 +52,11 @@ export function buildReport(job: Job, outcome: Outcome, sorted: Sorted, pending:
 
 const gravestFirst = (a: Finding, b: Finding) => Number(b.severity === 'critical') - Number(a.severity === 'critical');
 
-/** Masked once more, because a secret may have been recognised only after its line was quoted. */
-function forReader({ library, mask }: Job, finding: Finding): Finding {
-  const { file, quote, frame, trace } = finding;
-  return {
-    ...finding,
-    file: library.show(file),
-    quote: mask(quote),
-    frame: frame && { ...frame, lines: frame.lines.map(mask) },
-    trace: trace?.map((step) => ({ ...step, file: library.show(step.file) })),
-  };
-}
+const forReader = ({ library, mask }: Job, finding: Finding): Finding => ({
+  ...masked(finding, mask),
+  file: library.show(finding.file),
+  trace: finding.trace?.map((step) => ({ ...step, file: library.show(step.file) })),
+});
 
 function reasonFor(
   job: Job,

@@ -3,6 +3,7 @@ import { graph } from './graph.ts';
 import type { Subject } from './input/subject.ts';
 import { Job } from './job.ts';
 import { recordDelivery } from './ledger/deliver.ts';
+import { sortFindings } from './ledger/outcome.ts';
 import { reconcile } from './ledger/reconcile.ts';
 import { traced } from './model/tracing.ts';
 import type { ReviewOptions, RunningReview } from './request.ts';
@@ -20,13 +21,13 @@ export function run(subject: Subject, options: ReviewOptions): RunningReview {
   return {
     finished,
     async deliver() {
-      const final = result;
-      const outcome = final?.outcome ?? (await reconcile(job));
-      const notes = job.notes.size;
-      const sorted = await recordDelivery(job, outcome);
-      // The graph's report stands unless the ledger had something to add.
-      const stands = final && options.sessionId === undefined && job.notes.size === notes;
-      return stands ? final.report : buildReport(job, outcome, sorted, !final);
+      const { sessionId, dryRun } = options;
+      const isRecorded = sessionId !== undefined && !dryRun;
+      if (result && !isRecorded) return result.report;
+      const pending = !result;
+      const outcome = result?.outcome ?? (await reconcile(job));
+      const sorted = isRecorded ? await recordDelivery(job, sessionId, outcome, pending) : sortFindings(outcome);
+      return buildReport(job, outcome, sorted, pending);
     },
   };
 }

@@ -12,7 +12,15 @@ interface Shown {
 }
 
 const LINE_NUMBER = /^\s*(?:[-+]?\d+(?:[:|]| |$)|[-+!] ?)/gm;
-const squeeze = (text: string) => visible(text.replaceAll('\r\n', '\n')).replace(/\s+/g, '');
+const MARKDOWN_CODE = /^(?:```\w*\n|`+)|`+$/g;
+
+/** Models copy neither spacing, curly quotation marks nor the composition of accents faithfully. */
+const squeeze = (text: string) =>
+  visible(text.replaceAll('\r\n', '\n'))
+    .normalize('NFKC')
+    .replace(/\s+/g, '')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"');
 const has = (rows: Shown[], mark: Row['mark']) => rows.some(({ row }) => row.mark === mark);
 
 export type Grounded = { task: Task; claim: Claim } | { reason: string };
@@ -22,10 +30,12 @@ export function ground(job: Job, pack: Pack, lookedUp: Snippet[], reported: Repo
   const shown = shownOf(pack, lookedUp, reported.file);
   if (!shown.length) return { reason: 'it names a file that the model was not shown' };
   const quote = job.mask(reported.quote).trim();
-  const [hit] = [quote, quote.replace(LINE_NUMBER, '')].flatMap((text) => {
-    const rows = locate(text, shown, reported.line, text !== quote && quote.startsWith('-'));
-    return rows ? [{ text: text.trim(), owned: rows.filter(({ owner }) => owner) }] : [];
-  });
+  const [hit] = [...new Set([quote, quote.replace(LINE_NUMBER, ''), quote.replace(MARKDOWN_CODE, '')])].flatMap(
+    (text) => {
+      const rows = locate(text, shown, reported.line, text !== quote && quote.startsWith('-'));
+      return rows ? [{ text: text.trim(), owned: rows.filter(({ owner }) => owner) }] : [];
+    },
+  );
   if (!hit) return { reason: 'its quote is not in the file' };
 
   const removed = has(hit.owned, '-') && !has(hit.owned, '+');

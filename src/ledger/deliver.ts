@@ -2,27 +2,23 @@ import { UserError } from '../errors.ts';
 import type { Job } from '../job.ts';
 import { idOf } from './entry.ts';
 import { type Outcome, type Sorted, sortFindings } from './outcome.ts';
-import { rememberFindings } from './project-state.ts';
 import { MOST_FINDINGS, type Session, updateSession } from './sessions.ts';
 
 const MOST_KNOWN_ISSUES = 1024;
 
 /** Records the outcome as reported. It is sorted under the session's lock, so parallel callers share no new finding. */
-export async function recordDelivery(job: Job, outcome: Outcome): Promise<Sorted> {
-  const { sessionId, dryRun } = job.options;
-  if (dryRun) return sortFindings(outcome);
-  const found = [...outcome.open, ...outcome.dismissed];
-  if (found.length) {
-    await rememberFindings(job.state, found).catch((error: unknown) => {
-      if (!(error instanceof UserError)) throw error;
-      job.notes.add(`These findings cannot be dismissed by id. ${error.message}`);
+export async function recordDelivery(job: Job, sessionId: string, outcome: Outcome, pending: boolean): Promise<Sorted> {
+  try {
+    return await updateSession(job.state, sessionId, (session) => {
+      const sorted = sortFindings(outcome, session);
+      const lost = pending ? session.lost : undefined;
+      return { ...sorted, session: { ...nextSession(job, session, outcome, sorted), lost } };
     });
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    job.errors.add(`The session was not updated. ${error.message}`);
+    return sortFindings(outcome);
   }
-  if (sessionId === undefined) return sortFindings(outcome);
-  return updateSession(job.state, sessionId, (session) => {
-    const sorted = sortFindings(outcome, session);
-    return { ...sorted, session: nextSession(job, session, outcome, sorted) };
-  });
 }
 
 function nextSession(job: Job, session: Session, outcome: Outcome, { fresh, stillOpen, elsewhere }: Sorted): Session {

@@ -1,9 +1,12 @@
 import * as z from 'zod';
 import { isKnown, linesOf } from '../input/lines.ts';
+import type { Job } from '../job.ts';
 import { Finding } from '../report.ts';
 import { Anchor } from './anchor.ts';
 import { LookUps } from './answers.ts';
+import { short } from './copies.ts';
 import type { Place } from './place.ts';
+import { Versions } from './versions.ts';
 
 const FRAME_MARGIN = 2;
 const MOST_QUOTED_LINES = 12;
@@ -15,15 +18,18 @@ export const Entry = z.object({
   anchor: Anchor,
   /** The reviewed file that causes it, which is not the finding's own file when that is a caller. */
   cause: z.string(),
-  /** Digests of that file before and after, as last seen. */
-  versions: z.object({ before: z.string(), after: z.string() }),
+  versions: Versions,
+  /** Digests of the old lines where the change put its code. Later hunks that show them would show that code too. */
+  site: z.array(z.string()).optional(),
+  /** The session that saw it last. */
+  session: z.string().optional(),
   /** What a model's finding rested on: its unit with its context, and look-ups. */
   basis: z.string().optional(),
   lookUps: LookUps.optional(),
   /** The round of its session in which a model last judged it. */
   judgedIn: z.number().optional(),
-  /** The files whose changes refuted it. A stored answer may go on claiming it, and is overruled while these hold. */
-  fixedBy: z.array(z.object({ path: z.string(), version: z.string() })).optional(),
+  /** The code that refuted it. A stored answer may go on claiming it, and is overruled while that code stays. */
+  fixedBy: z.array(z.object({ path: z.string(), symbol: z.string(), version: z.string() })).optional(),
 });
 export type Entry = z.infer<typeof Entry>;
 
@@ -33,6 +39,21 @@ export interface Sighting extends Entry {
 }
 
 export const idOf = ({ finding }: Entry): string => finding.id;
+
+export const byId = <Item extends Entry>(entries: Item[]): Map<string, Item> =>
+  new Map(entries.map((entry) => [idOf(entry), entry]));
+
+export const sessionMark = ({ options: { sessionId } }: Job): string | undefined => sessionId && short(sessionId);
+
+/** Masked once more, because a secret may have been recognised only after its line was quoted. */
+export const masked = (finding: Finding, mask: Job['mask']): Finding => ({
+  ...finding,
+  title: mask(finding.title),
+  description: mask(finding.description),
+  suggestion: mask(finding.suggestion),
+  quote: mask(finding.quote),
+  frame: finding.frame && { ...finding.frame, lines: finding.frame.lines.map(mask) },
+});
 
 /** The part of a finding that comes from the file. `fragment` says which part of a very long line to keep. */
 export function quoted({ path, line, document, range, removed }: Place, fragment = '') {

@@ -1,108 +1,136 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { wasRead } from '../file-status.ts';
-import { overlaps, removedRange } from '../input/lines.ts';
-import type { LineRange, SourceFile } from '../input/subject.ts';
+import { overlaps } from '../input/lines.ts';
+import type { SourceFile } from '../input/subject.ts';
 import type { Job } from '../job.ts';
+import { memoize } from '../memoize.ts';
 import { applyRules } from '../rules/registry.ts';
-import { anchorAt, findAnchor } from './anchor.ts';
+import { anchorAt } from './anchor.ts';
+import { findAnchor, findLines } from './copies.ts';
 import { type Entry, quoted, type Sighting } from './entry.ts';
-import { type Place, placeIn, removedPlace } from './place.ts';
-import { versionOf, versionsOf } from './sightings.ts';
+import type { Place } from './place.ts';
+import { versionOf, versionsOf, writtenAt } from './versions.ts';
+import { documentOf, placesOf, reviewedAs } from './whereabouts.ts';
 
-export type Fate =
-  | { kind: 'fixed' }
-  /** Outside the files under review. */
-  | { kind: 'elsewhere' }
-  /** It has a place when its code is still there. */
-  | { kind: 'open'; entry: Entry | Sighting };
+/** `elsewhere` is open, but outside the files under review. */
+export type Fate = { kind: 'fixed' | 'elsewhere' | 'open'; entry: Entry | Sighting };
 
-/** What became of an open finding that nothing in this review claims. A model's silence fixes nothing. */
-export async function followUp(job: Job, entry: Entry, isTaken: (place: Place) => boolean): Promise<Fate> {
-  const { library, subject } = job;
-  const renamed = subject.files.find(({ change, oldPath }) => change === 'renamed' && oldPath === entry.cause);
-  const own = library.file(entry.cause) ?? renamed;
-  const places = own && job.classified.has(own) ? await placesOf(job, entry, own) : [];
-  const moved = places.length ? undefined : await movedTo(job, entry);
-  const file = moved?.file ?? own;
-  if (!file) return { kind: (await isUndone(job, entry)) ? 'fixed' : 'elsewhere' };
-  if (file.unread?.status === 'skipped') return { kind: 'elsewhere' };
-  if (!job.classified.has(file)) return { kind: 'open', entry };
+/** What a formatter may add or take away. Quotation marks stay, and so do brackets beside an operator. */
+const LAYOUT = /[;{}]|,(?=[)\]}]|$)|(?<![-+*/%&|!])\(|\)(?![-+*/%&|.])/g;
+const spelling = (code: string) => code.replace(/\s+/g, '').replaceAll("'", '"').replace(LAYOUT, '');
 
-  const distance = ({ line }: Place) => Math.abs(line - entry.finding.line);
-  const [place] = (moved?.places ?? places).filter((at) => !isTaken(at)).sort((a, b) => distance(a) - distance(b));
-  if (!place) {
-    const checked = entry.finding.source === 'rule' || wasRead(job, file);
-    return checked && (await wouldBeSeen(job, entry, file)) ? { kind: 'fixed' } : { kind: 'open', entry };
+/** Tells what became of open findings that nothing in this review claims. A model's silence fixes nothing. */
+export class FollowUp {
+  /** Taken before the answers are gathered, since more may arrive while a pending report is made. */
+  readonly #read: Set<SourceFile>;
+
+  constructor(private readonly job: Job) {
+    this.#read = new Set(job.subject.files.filter((file) => wasRead(job, file)));
   }
-  if (entry.finding.rule && (await ruleIsSatisfied(entry, file, place))) return { kind: 'fixed' };
 
-  const anchor = { ...(await anchorAt(place)), statements: entry.anchor.statements };
-  const finding = { ...entry.finding, ...quoted(place), replacement: undefined };
-  return { kind: 'open', entry: { ...entry, finding, anchor, place, cause: file.path, versions: versionsOf(file) } };
-}
+  async fateOf(entry: Entry, isTaken: (place: Place) => boolean): Promise<Fate> {
+    const { library, classified } = this.job;
+    const { finding } = entry;
+    const cause = reviewedAs(library, entry.cause);
+    const own = reviewedAs(library, finding.file) ?? cause;
+    if (own?.unread?.status === 'skipped') return { kind: 'elsewhere', entry };
+    if (own && !classified.has(own)) return { kind: 'open', entry };
 
-const firstQuotedLine = ({ finding }: Entry) => finding.quote.split('\n')[0] ?? '';
+    const distance = ({ line }: Place) => Math.abs(line - finding.line);
+    const [place] = (await placesOf(library, entry))
+      .filter((at) => (own || library.file(at.path)) && !isTaken(at) && !this.#isRespelled(entry, at))
+      .sort((a, b) => distance(a) - distance(b));
+    const moved = place && place.path !== finding.file;
+    if (!cause && !moved && (await this.#isUndone(entry))) return { kind: 'fixed', entry };
+    if (place) return this.#stillThere(entry, place);
+    if (!own) return { kind: 'elsewhere', entry };
 
-/** The file under review that now holds the code of a file that is gone. */
-async function movedTo({ library, subject }: Job, entry: Entry) {
-  if (entry.anchor.removed || !(subject.revision ?? library.file(entry.cause)) || (await library.open(entry.cause)))
-    return undefined;
-  for (const file of subject.files.filter(({ after }) => after?.text.includes(firstQuotedLine(entry)))) {
-    const { after } = library.sides(file);
-    const places = after
-      ? (await findAnchor(after, entry.anchor)).map(({ start, end }) => placeIn(after, start, end))
-      : [];
-    if (places.length) return { file, places };
+    if (finding.source === 'model' && !this.#read.has(own)) return { kind: 'open', entry };
+    if (await this.#showsItGone(entry, own)) return { kind: 'fixed', entry };
+    // Its code is out of sight, but a challenge can still find that the change mends it.
+    const unseen = { path: finding.file, line: finding.line, range: { start: finding.line, end: finding.endLine } };
+    return { kind: 'open', entry: { ...entry, place: unseen, versions: await this.#versionsFor(entry, own) } };
   }
-  return undefined;
-}
 
-/** The change that caused it was taken back, or its file and its code are gone. */
-async function isUndone({ library, subject }: Job, entry: Entry): Promise<boolean> {
-  const { cause, versions, anchor } = entry;
-  if (!subject.revision) return false;
-  const now = (await library.open(cause))?.content;
-  if (now) return versions.before !== versions.after && versionOf(now) === versions.before;
-  if (anchor.removed || existsSync(join(subject.project, cause))) return false;
-  return !(await library.search([firstQuotedLine(entry)])).length;
-}
-
-async function placesOf({ library }: Job, { finding, anchor, cause }: Entry, file: SourceFile): Promise<Place[]> {
-  const { before, after } = library.sides(file);
-  if (!anchor.removed) {
-    const document = finding.file === cause ? after : await library.open(finding.file);
-    return document ? (await findAnchor(document, anchor)).map(({ start, end }) => placeIn(document, start, end)) : [];
+  async #stillThere(entry: Entry, place: Place): Promise<Fate> {
+    const { library } = this.job;
+    const isOwnCause = entry.cause === entry.finding.file;
+    const cause = reviewedAs(library, isOwnCause ? place.path : entry.cause);
+    if (cause && entry.finding.rule && (await this.#ruleIsSatisfied(entry, cause, place)))
+      return { kind: 'fixed', entry };
+    const { statements, crowded } = entry.anchor;
+    const sighting = {
+      ...entry,
+      finding: { ...entry.finding, ...quoted(place), replacement: undefined },
+      anchor: { ...(await anchorAt(place)), statements, crowded },
+      place,
+      cause: cause?.path ?? entry.cause,
+      versions: await this.#versionsFor(entry, cause),
+    };
+    return { kind: 'open', entry: sighting };
   }
-  const stillRemoved = (range: LineRange) =>
-    file.edits.some((edit) => edit.beforeCount && overlaps(removedRange(edit), range));
-  const ranges = before ? await findAnchor(before, anchor) : [];
-  return ranges.filter(stillRemoved).map((range) => removedPlace(library, file, range));
-}
 
-/** Whether not finding the problem means that it is gone. Hunks prove that only near the lines that they show. */
-async function wouldBeSeen({ library }: Job, { finding, anchor }: Entry, file: SourceFile): Promise<boolean> {
-  const { before, after } = library.sides(file);
-  // Removed code that is in neither version was removed for good, by an earlier change.
-  if (anchor.removed) return Boolean(after && (await findAnchor(after, anchor)).length);
-  const known = after?.content.known;
-  if (!known || known.some((range) => overlaps(range, { start: finding.line, end: finding.endLine }))) return true;
-  return Boolean(before && (await findAnchor(before, anchor)).length);
-}
+  readonly #versions = memoize((file: SourceFile) => versionsOf(this.job.subject, file));
 
-/** A rule is silent on old lines of a change too, so it is asked about the whole file. */
-async function ruleIsSatisfied(
-  { finding, versions }: Entry,
-  file: SourceFile,
-  { document, range }: Place,
-): Promise<boolean> {
-  if (!document || document.content.known || finding.category === 'dependency_risk') return false;
-  if (versionOf(file.after) === versions.after) return false;
-  const edits = [{ beforeStart: 1, beforeCount: 0, afterStart: 1, afterCount: document.lines.length }];
-  const results = await applyRules({ ...file, change: 'whole', before: undefined, edits });
-  const again = results.flatMap(({ findings }) => findings).filter(({ rule }) => rule === finding.rule);
-  return (
-    !again.some(({ line, endLine = line }) => overlaps(range, { start: line, end: endLine })) &&
-    !results.some(({ note }) => note)
-  );
+  async #versionsFor({ versions }: Entry, file?: SourceFile) {
+    return file ? { ...(await this.#versions(file)), before: versions.before } : versions;
+  }
+
+  /** Anchors overlook quotation marks and brackets. Changing those alone, as from $dir to "$dir", is still an edit. */
+  #isRespelled({ finding }: Entry, place: Place): boolean {
+    const [was, now] = [finding.quote, this.job.mask(quoted(place).quote)];
+    const words = (code: string) => code.replace(/[^\p{L}\p{N}\n]+/gu, '');
+    return !finding.rule && words(was) === words(now) && spelling(was) !== spelling(now);
+  }
+
+  /** The user took the change back, or deleted the file and its code. That another diff lacks it proves neither. */
+  async #isUndone({ cause, versions, anchor, finding }: Entry): Promise<boolean> {
+    const { library, subject } = this.job;
+    const written = await writtenAt(subject, cause);
+    if (!subject.revision || written === versions.written) return false;
+    const now = (await library.open(cause))?.content;
+    if (now) return versions.before !== versions.after && versionOf(now) === versions.before;
+    return !written && !anchor.removed && !(await library.search(finding.quote.split('\n', 1))).length;
+  }
+
+  /** Whether not finding its code means that it is gone. Hunks prove that only if they show where it was. */
+  async #showsItGone(entry: Entry, file: SourceFile): Promise<boolean> {
+    const { finding, anchor, site } = entry;
+    const { library } = this.job;
+    const [{ before }, after] = [library.sides(file), await documentOf(library, entry)];
+    // Removed code that is in neither version was removed for good, by an earlier change.
+    if (anchor.removed) return Boolean(after && (await findAnchor(after, anchor)).length);
+    if (!after) return Boolean(library.subject.revision ?? library.file(finding.file));
+    const { known } = after.content;
+    if (!known || (before && (await findAnchor(before, anchor)).length)) return true;
+    if (before && site?.length) return findLines(before, site).length > 0;
+    return (
+      entry.versions.before !== '' &&
+      known.some((range) => overlaps(range, { start: finding.line, end: finding.endLine }))
+    );
+  }
+
+  /** A rule is silent on the old lines of a change too. Its silence counts on the same base, or about the whole file. */
+  async #ruleIsSatisfied({ finding, versions }: Entry, file: SourceFile, { range }: Place): Promise<boolean> {
+    const now = await this.#versions(file);
+    if (now.after === versions.after) return false;
+    if (finding.category === 'dependency_risk') {
+      const { errors, options } = this.job;
+      const asked = !finding.rule?.startsWith('osv/') || (options.settings.osvUrl && !options.offline && !errors.size);
+      return Boolean(asked) && now.before === versions.before;
+    }
+    if (file.after?.known) return false;
+    const results = await this.#rulesOnWhole(file);
+    const fires = results
+      .flatMap(({ findings }) => findings)
+      .some(
+        ({ rule, line, endLine = line }) => rule === finding.rule && overlaps(range, { start: line, end: endLine }),
+      );
+    return !fires && !results.some(({ note }) => note);
+  }
+
+  readonly #rulesOnWhole = memoize((file: SourceFile) => {
+    const afterCount = this.job.library.sides(file).after?.unmaskedLines.length ?? 0;
+    const edits = [{ beforeStart: 1, beforeCount: 0, afterStart: 1, afterCount }];
+    return applyRules({ ...file, change: 'whole', before: undefined, edits });
+  });
 }

@@ -1,57 +1,64 @@
 import { digest } from '../digest.ts';
 import { groupBy } from '../group.ts';
+import { overlaps } from '../input/lines.ts';
+import type { Job } from '../job.ts';
 import { pace } from '../pace.ts';
 import type { Library } from '../plan/library.ts';
-import { canBeIn, findAnchor, sharesCode, TOP_LEVEL } from './anchor.ts';
-import { type Entry, idOf, type Sighting } from './entry.ts';
+import { sharesCode } from './anchor.ts';
+import { findAnchor, sameSymbol, TOP_LEVEL } from './copies.ts';
+import { byId, type Entry, idOf, sessionMark, type Sighting } from './entry.ts';
 import { likeness, wordingLikeness } from './likeness.ts';
+import { leftItsFile, reviewedAs } from './whereabouts.ts';
 
 /** Outside a function, rewritten code counts as the same only this near to where it was. */
 const NEAR_LINES = 20;
 const MOST_COMPARED = 16;
 
-type Fit = (sighting: Sighting, entry: Entry, library: Library) => Promise<boolean>;
-
 /**
  * Gives each sighting its id: that of the earlier finding about the same code, or else one made from that code.
  * Wording only decides between several findings on one statement.
  */
-export async function identify(
-  library: Library,
-  sightings: Sighting[],
-  open: Entry[],
-  recent: Entry[],
-): Promise<Sighting[]> {
-  const earlier = new Map([...recent, ...open].map((entry) => [idOf(entry), entry]));
+export async function identify(job: Job, sightings: Sighting[], open: Entry[], recent: Entry[]): Promise<Sighting[]> {
+  const { library, subject } = job;
+  const earlier = byId([...recent, ...open]);
   const ids = new Map<Sighting, string>();
   const given = new Set<string>();
-  const pairUp = async (entries: Entry[], keysOf: (entry: Entry) => string[], fits: Fit) => {
-    const keyed = entries.flatMap((entry) =>
-      given.has(idOf(entry)) ? [] : keysOf(entry).map((key) => ({ key, entry })),
-    );
+
+  async function pairUp(
+    entries: Entry[],
+    keysOf: (entry: Entry) => string[],
+    fits: (sighting: Sighting, entry: Entry) => Promise<boolean> | boolean,
+  ) {
+    const free = entries.filter((entry) => !given.has(idOf(entry)));
+    const keyed = free.flatMap((entry) => keysOf(entry).map((key) => ({ key, entry })));
     const byKey = groupBy(keyed, ({ key }) => key);
     const pairs: { sighting: Sighting; id: string; score: number }[] = [];
     for (const sighting of sightings.filter((unpaired) => !ids.has(unpaired))) {
       await pace();
-      const alike = new Set(
-        keysOf(sighting)
-          .flatMap((key) => byKey.get(key) ?? [])
-          .map(({ entry }) => entry),
-      );
-      for (const entry of nearest([...alike], sighting)) {
-        if (await fits(sighting, entry, library))
-          pairs.push({ sighting, id: idOf(entry), score: closeness(sighting, entry) });
-      }
+      const alike = new Set(keysOf(sighting).flatMap((key) => byKey.get(key)?.map(({ entry }) => entry) ?? []));
+      for (const entry of nearest([...alike], sighting))
+        if (await fits(sighting, entry)) pairs.push({ sighting, id: idOf(entry), score: closeness(sighting, entry) });
     }
     for (const { sighting, id } of pairs.sort((a, b) => b.score - a.score)) {
       if (ids.has(sighting) || given.has(id)) continue;
       ids.set(sighting, id);
       given.add(id);
     }
-  };
-  await pairUp(open, codeKeys, isSame);
+  }
+
+  await pairUp(open, codeKeys, (sighting, entry) => isSame(sighting, entry, library));
   await pairUp(open, ({ finding }) => [finding.file], isRewritten);
-  await pairUp([...earlier.values()], codeKeys, isSame);
+  await pairUp([...earlier.values()], codeKeys, (sighting, entry) => isSame(sighting, entry, library));
+  // Without a project, a renamed file cannot be told from a copy. Only a session needs the two kept apart.
+  const held = byId([...open, ...recent.filter(({ session }) => session && session === sessionMark(job))]);
+  const unseen = recent.filter(
+    ({ finding }) => !held.has(finding.id) && !subject.revision && !library.file(finding.file),
+  );
+  await pairUp(
+    unseen,
+    codeKeys,
+    ({ anchor }, was) => sharesCode(anchor, was.anchor) && anchor.symbol === was.anchor.symbol,
+  );
 
   const taken = new Set(earlier.keys());
   const copies = new Map<string, number>();
@@ -83,26 +90,27 @@ function newId({ anchor, place }: Sighting, taken: Set<string>, copies: Map<stri
 }
 
 async function isSame({ anchor, place }: Sighting, entry: Entry, library: Library): Promise<boolean> {
-  if (!sharesCode(anchor, entry.anchor)) return false;
-  const { file } = entry.finding;
-  const here = library.file(place.path);
-  if (file === place.path || (here?.change === 'renamed' && here.oldPath === file)) {
-    return canBeIn(place.document, entry.anchor.symbol, anchor.symbol);
-  }
+  const { finding, anchor: was } = entry;
+  if (!sharesCode(anchor, was)) return false;
+  const inOneSymbol = sameSymbol(anchor.symbol, was.symbol);
   // The same code in another file is the same finding only if it moved there.
-  if (anchor.removed || anchor.symbol !== entry.anchor.symbol || !library.subject.revision) return false;
-  const old = await library.open(file);
-  return !old || !(await findAnchor(old, entry.anchor)).length;
+  if (finding.file !== place.path && reviewedAs(library, finding.file)?.path !== place.path)
+    return inOneSymbol && leftItsFile(library, entry);
+  if (!place.document || !was.twins || (inOneSymbol && was.twins.count === 1)) return inOneSymbol;
+  return (await findAnchor(place.document, was)).some((range) => overlaps(range, place.range));
 }
 
 /** An edit to the quoted code that leaves the problem as it was. */
 async function isRewritten({ finding, anchor, place }: Sighting, entry: Entry): Promise<boolean> {
   const old = entry.finding;
   if (anchor.symbol !== entry.anchor.symbol || anchor.removed !== entry.anchor.removed) return false;
-  if (old.category !== finding.category || old.rule !== finding.rule || !place.document) return false;
+  if (old.rule !== finding.rule || !place.document) return false;
   if ((anchor.symbol ?? TOP_LEVEL) === TOP_LEVEL && Math.abs(old.line - finding.line) > NEAR_LINES) return false;
   const quotes = likeness(old.quote, finding.quote);
-  const alike = quotes >= 0.7 || (quotes >= 0.4 && wordingLikeness(old, finding) >= 0.5);
+  const alike =
+    old.category === finding.category
+      ? quotes >= 0.7 || (quotes >= 0.4 && wordingLikeness(old, finding) >= 0.5)
+      : quotes >= 0.4 && likeness(old.title, finding.title) >= 0.6;
   return alike && !(await findAnchor(place.document, entry.anchor)).length;
 }
 

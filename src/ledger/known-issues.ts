@@ -16,13 +16,16 @@ const Matches = z.object({ matches: z.array(z.object(Match.shape)).nullish() });
 
 const plain = (text: string) => text.toLowerCase().replace(/\s+/g, ' ').trim();
 
-/** The ids of the findings that the caller already knows: by id, then by text, then by meaning. */
+/**
+ * The ids of the findings that the caller already knows: by id, then by text, then by meaning.
+ * `undecided` are those that wait for that last call, while a report is pending.
+ */
 export async function knownAmong(
   job: Job,
   model: Model | undefined,
   findings: Finding[],
   known: KnownIssue[],
-): Promise<Set<string>> {
+): Promise<{ known: Set<string>; undecided: Set<string> }> {
   const full = (path: string) => resolve(job.subject.project, path);
   const inFile = ({ file }: KnownIssue, finding: Finding) =>
     !file || [finding.file, job.library.show(finding.file)].some((path) => full(path) === full(file));
@@ -39,7 +42,7 @@ export async function knownAmong(
     (issue) => !issue.id && issue.description_fragment?.trim() && !findings.some((finding) => matches(issue, finding)),
   );
   const left = findings.filter((finding) => !ids.has(finding.id) && unmatched.some((issue) => inFile(issue, finding)));
-  if (!model || !left.length) return ids;
+  if (!model || !left.length) return { known: ids, undecided: new Set(job.model ? left.map(({ id }) => id) : []) };
   const issues = unmatched.filter((issue) => left.some((finding) => inFile(issue, finding)));
   for (const match of await matchByMeaning(
     job,
@@ -50,7 +53,7 @@ export async function knownAmong(
     const [finding, issue] = [left[match.finding - 1], issues[match.known - 1]];
     if (finding && issue && inFile(issue, finding)) ids.add(finding.id);
   }
-  return ids;
+  return { known: ids, undecided: new Set() };
 }
 
 async function matchByMeaning(job: Job, model: Model, findings: Finding[], issues: KnownIssue[]) {

@@ -27,14 +27,15 @@ function sameCause(kept: Sighting, other: Sighting): boolean {
   const sameKind = a.category === b.category;
   if (sameKind && a.trace?.some(({ line }) => b.line <= line && line <= b.endLine)) return true;
   if (!atOnePlace(kept, other)) return false;
-  if (a.rule) return sameKind || wordingLikeness(a, b) >= 0.3;
+  const isSecret = a.category === 'secret_leak' && b.category === 'data_exposure';
+  if (a.rule) return sameKind || isSecret || wordingLikeness(a, b) >= 0.3;
   // Two findings in one answer are two bugs, unless they also say much the same.
   if (!sameKind) return likeness(a.title, b.title) >= 0.6;
   return kept.basis !== other.basis || likeness(a.title, b.title) >= 0.3 || wordingLikeness(a, b) >= 0.35;
 }
 
 function atOnePlace({ place: a, anchor }: Sighting, { place: b, anchor: other }: Sighting): boolean {
-  if (a.document !== b.document) return false;
+  if (a.document !== b.document || (anchor.crowded && other.crowded && !sharesCode(anchor, other))) return false;
   const oneStatement = sharesCode(anchor, other) && anchor.lines.join() !== other.lines.join();
   return (
     overlaps(a.range, b.range) || (oneStatement && Math.abs(a.range.start - b.range.start) <= LONGEST_STATEMENT_LINES)

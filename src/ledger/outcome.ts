@@ -1,4 +1,3 @@
-import type { Dropped } from '../report.ts';
 import type { KnownIssue } from '../request.ts';
 import { type Entry, idOf } from './entry.ts';
 import type { Session } from './sessions.ts';
@@ -8,8 +7,6 @@ export interface Outcome {
   open: Entry[];
   fixed: Entry[];
   dismissed: Entry[];
-  /** Unchallenged findings of earlier rounds that a challenge has now refuted. */
-  withdrawn: { id: string; dropped: Dropped }[];
   known: KnownIssue[];
   /** The session as it was when the review ended. */
   session?: Session;
@@ -29,10 +26,7 @@ export interface Sorted {
 export function sortFindings(outcome: Outcome, session = outcome.session): Sorted {
   const reported = session?.entries.filter(({ fixedBy }) => !fixedBy) ?? [];
   const reportedIds = new Set(reported.map(idOf));
-  const covered = new Set([
-    ...[...outcome.open, ...outcome.fixed, ...outcome.dismissed].map(idOf),
-    ...outcome.withdrawn.map(({ id }) => id),
-  ]);
+  const covered = new Set([...outcome.open, ...outcome.fixed, ...outcome.dismissed].map(idOf));
   return {
     fresh: outcome.open.filter((entry) => !reportedIds.has(idOf(entry))),
     stillOpen: outcome.open.filter((entry) => reportedIds.has(idOf(entry))),

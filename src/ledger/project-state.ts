@@ -2,7 +2,9 @@ import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import type { Dismissal } from '../config/project.ts';
 import { digest } from '../digest.ts';
-import { Entry, idOf } from './entry.ts';
+import { UserError } from '../errors.ts';
+import type { Job } from '../job.ts';
+import { byId, Entry, idOf } from './entry.ts';
 import { evict, readState, withLock, writeState } from './store.ts';
 
 const MOST_RECENT_FINDINGS = 1024;
@@ -35,15 +37,32 @@ export async function recentFindings(state: ProjectState): Promise<Entry[]> {
   return (await readState(pathOf(state, 'findings'), z.array(Entry), onDamage)) ?? [];
 }
 
-export async function rememberFindings(state: ProjectState, entries: Entry[]): Promise<void> {
+/**
+ * Gives `place` the recent findings, and remembers those that it leaves standing. It holds a lock, so that parallel
+ * reviews never give one id to two findings. A review goes on where nothing can be stored.
+ */
+export async function updateRecentFindings<Placed extends { standing: Entry[] }>(
+  { state, options }: Job,
+  place: (recent: Entry[]) => Promise<Placed>,
+): Promise<Placed> {
   const path = pathOf(state, 'findings');
-  const latest = entries.slice(0, MOST_RECENT_FINDINGS).map((entry) => Entry.parse(entry));
-  const ids = new Set(latest.map(idOf));
-  await withLock(path, async () => {
-    const older = (await recentFindings(state)).filter((entry) => !ids.has(idOf(entry)));
-    await writeState(path, [...latest, ...older].slice(0, MOST_RECENT_FINDINGS), { fsync: false });
-  });
-  await evict(dirname(path), { files: MOST_PROJECTS });
+  let placed: Placed | undefined;
+  try {
+    if (options.dryRun) return await place(await recentFindings(state));
+    return await withLock(path, async () => {
+      const recent = await recentFindings(state);
+      placed = await place(recent);
+      const latest = byId(placed.standing.slice(0, MOST_RECENT_FINDINGS).map((entry) => Entry.parse(entry)));
+      const entries = [...latest.values(), ...recent.filter((entry) => !latest.has(idOf(entry)))];
+      await writeState(path, entries.slice(0, MOST_RECENT_FINDINGS), { fsync: false });
+      await evict(dirname(path), { files: MOST_PROJECTS });
+      return placed;
+    });
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    state.notes.add(`These findings cannot be dismissed by id. ${error.message}`);
+    return placed ?? place([]);
+  }
 }
 
 export async function storedDismissals(state: ProjectState): Promise<Dismissal[]> {

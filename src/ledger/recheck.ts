@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { RECHECK_PROMPT } from '../analysis/prompts.ts';
 import { renderCode } from '../analysis/render.ts';
-import { askVerdicts } from '../analysis/verdicts.ts';
+import { askVerdicts, type Verdict } from '../analysis/verdicts.ts';
 import type { Job } from '../job.ts';
 import { type Model, ModelError } from '../model/model.ts';
 import { lookUp } from '../plan/look-up.ts';
@@ -10,10 +10,11 @@ import { tokensOf } from '../plan/packs.ts';
 import { useSnippet } from '../plan/snippets.ts';
 import type { Task } from '../plan/task.ts';
 import { nameOf, type Snippet, textOf, type Unit, wordsOf } from '../plan/unit.ts';
+import { flatten } from '../syntax/outline.ts';
 import { stillHold } from './answers.ts';
+import { short } from './copies.ts';
 import { type Entry, idOf, type Sighting } from './entry.ts';
 import type { Session } from './sessions.ts';
-import { versionOf } from './sightings.ts';
 
 const MOST_IN_ONE_CALL = 20;
 const MOST_TOKENS_OF_CHANGES = 6000;
@@ -23,16 +24,14 @@ const MARGIN = 12;
 interface Case {
   sighting: Sighting;
   task?: Task;
+  basis?: string;
   /** Its own unit, or code that this depends on, changed. */
   basisChanged: boolean;
   changed: Unit[];
 }
 
-export type Ruling =
-  | { kind: 'stands'; basis?: string }
-  | { kind: 'fixed'; by: NonNullable<Entry['fixedBy']> }
-  /** It was never challenged, and now that it is, it does not hold. */
-  | { kind: 'withdrawn'; reason: string };
+/** What a finding has now been judged on, so that it is not judged again until that changes. */
+type Ruling = Pick<Entry, 'basis' | 'lookUps' | 'fixedBy'>;
 
 const markOf = (unit: Unit) => unit.digest.slice(0, 12);
 
@@ -67,10 +66,8 @@ export async function recheck(
         material,
         batch.map(({ sighting }) => sighting.finding),
       );
-      batch.forEach((open, index) => {
-        const { verdict, reason } = verdicts[index] ?? {};
-        rulings.set(idOf(open.sighting), rule(open, shown, verdict === 'refuted' ? (reason ?? '') : undefined));
-      });
+      for (const [index, open] of batch.entries())
+        rulings.set(idOf(open.sighting), await rulingOn(job, open, shown, verdicts[index]));
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
       job.notes.add(`Open findings could not be checked against the latest changes: ${error.message}`);
@@ -87,23 +84,28 @@ async function casesOf(job: Job, sightings: Sighting[], seen: Session['seen']): 
   const cases: Case[] = [];
   for (const sighting of sightings) {
     const task = taskOf(job, sighting);
-    const basisChanged =
-      task !== undefined && (task.basis !== sighting.basis || !(await stillHold(job, sighting.lookUps ?? [])));
-    const changed = units.filter(({ since }) => since > (sighting.judgedIn ?? 0)).map(({ unit }) => unit);
-    if (changed.length || basisChanged || sighting.finding.unchallenged)
-      cases.push({ sighting, task, basisChanged, changed });
+    // When its unit is no longer part of the change, the file stands in for it.
+    const file = job.library.file(sighting.cause);
+    const basis = task?.basis ?? (file && job.tasks.has(file) ? sighting.versions.after : sighting.basis);
+    const basisChanged = basis !== sighting.basis || !(await stillHold(job, sighting.lookUps ?? []));
+    const changed = units
+      .filter(({ unit, since }) => since > (sighting.judgedIn ?? 0) && (basisChanged || unit !== task?.unit))
+      .map(({ unit }) => unit);
+    if (changed.length || basisChanged) cases.push({ sighting, task, basis, basisChanged, changed });
   }
   return cases;
 }
 
 function taskOf({ library, tasks }: Job, { cause, place }: Sighting): Task | undefined {
-  const file = library.file(cause);
   const holds = ({ file: { path }, rows }: Unit) =>
     path === place.path &&
     rows.some(({ line, oldLine }) => (place.removed ? oldLine : !oldLine && line) === place.range.start);
   const calls = ({ context }: Unit) =>
     context.some(({ document, callLine }) => document === place.document && callLine === place.line);
-  const own = (file && tasks.get(file)) ?? [];
+  const own = [cause, place.path].flatMap((path) => {
+    const file = library.file(path);
+    return (file && tasks.get(file)) ?? [];
+  });
   return own.find(({ unit }) => holds(unit)) ?? own.find(({ unit }) => calls(unit));
 }
 
@@ -138,18 +140,35 @@ async function codeOf(
 }
 
 /** A refutation counts only when code that changed bears on the finding, or when the reason points at such code. */
-function rule(open: Case, shown: Unit[], refutation: string | undefined): Ruling {
-  const stands = { kind: 'stands' as const, basis: open.task?.basis };
-  if (refutation === undefined) return stands;
-  const pointedAt = ({ file, rows }: Unit) =>
-    (file.path !== open.sighting.cause && refutation.includes(posix.basename(file.path))) ||
-    rows.some(({ text }) => text.trim().length > 12 && refutation.includes(text.trim()));
-  const cited = open.changed.filter((unit) => shown.includes(unit) && (isRelated(open, unit) || pointedAt(unit)));
-  if (cited.length || open.basisChanged) {
-    return {
-      kind: 'fixed',
-      by: [...new Set(cited.map(({ file }) => file))].map(({ path, after }) => ({ path, version: versionOf(after) })),
-    };
-  }
-  return open.sighting.finding.unchallenged ? { kind: 'withdrawn', reason: `refuted: ${refutation}` } : stands;
+async function rulingOn(job: Job, open: Case, shown: Unit[], verdict?: Verdict): Promise<Ruling> {
+  const { sighting, basis, basisChanged, changed } = open;
+  const lookUps = await Promise.all(
+    (sighting.lookUps ?? []).map(async ({ query }) => ({ query, digest: (await lookUp(query, job.library)).digest })),
+  );
+  if (verdict?.verdict !== 'refuted') return { basis, lookUps };
+  const reason = verdict.reason ?? '';
+  const pointedAt = (unit: Unit) =>
+    (unit.file.path !== sighting.cause && reason.includes(posix.basename(unit.file.path))) ||
+    unit.rows.some(({ text }) => text.trim().length > 12 && reason.includes(text.trim()));
+  const cited = shown.filter((unit) => changed.includes(unit) && (isRelated(open, unit) || pointedAt(unit)));
+  const fixedBy = await Promise.all(
+    cited.map(async ({ file: { path }, symbol: name }) => {
+      const symbol = short(name);
+      return { path, symbol, version: await versionAt(job, path, symbol) };
+    }),
+  );
+  return { basis, lookUps, fixedBy: cited.length || basisChanged ? fixedBy : undefined };
+}
+
+/** A digest of one definition, or of its file where there is no such definition. */
+async function versionAt({ library }: Job, path: string, symbol: string): Promise<string> {
+  const document = await library.open(path);
+  const own = flatten((await document?.outline()) ?? []).filter((definition) => short(definition.symbol) === symbol);
+  const lines = document?.unmaskedLines ?? [];
+  return short(own.length ? own.map(({ header, end }) => lines.slice(header - 1, end)) : lines);
+}
+
+export async function stillFixed(job: Job, fixedBy: NonNullable<Entry['fixedBy']>): Promise<boolean> {
+  for (const { path, symbol, version } of fixedBy) if ((await versionAt(job, path, symbol)) !== version) return false;
+  return true;
 }

@@ -1,12 +1,13 @@
 import type { Job } from '../job.ts';
 import type { Model } from '../model/model.ts';
-import { isDismissed } from './dismissals.ts';
-import { type Entry, idOf } from './entry.ts';
+import { dismissedAmong } from './dismissals.ts';
+import { byId, type Entry, idOf, masked, sessionMark, type Sighting } from './entry.ts';
+import { FollowUp } from './follow-up.ts';
 import { identify } from './identity.ts';
 import { knownAmong } from './known-issues.ts';
 import { merge } from './merge.ts';
 import type { Outcome } from './outcome.ts';
-import { recentFindings, storedDismissals } from './project-state.ts';
+import { updateRecentFindings } from './project-state.ts';
 import { carryOver, weighChanges } from './rounds.ts';
 import { readSession } from './sessions.ts';
 import { sightingsOf } from './sightings.ts';
@@ -15,49 +16,47 @@ import { sightingsOf } from './sightings.ts';
 export async function reconcile(job: Job, model?: Model): Promise<Outcome> {
   const { sessionId, knownIssues = [] } = job.options;
   const session = sessionId === undefined ? undefined : await readSession(job.state, sessionId);
-  const merged = merge(await sightingsOf(job));
-  const current = await identify(
-    job.library,
-    merged,
-    session?.entries ?? [],
-    merged.length ? await recentFindings(job.state) : [],
-  );
-  const { carried = [], fixed = [] } = session ? await carryOver(job, session, current) : {};
+  const { claimed, standing, fixed, elsewhere } = await gather(job, session?.entries ?? []);
 
-  const standing = [...current, ...carried];
-  const live = await notDismissed(job, standing);
-  const given = knownIssues.map((issue) => ({
-    ...issue,
-    description_fragment: job.mask(issue.description_fragment ?? ''),
+  const given = knownIssues.map(({ id, file, description_fragment = '' }) => ({
+    id,
+    file,
+    description_fragment: job.mask(description_fragment),
   }));
-  const known = await knownAmong(
-    job,
-    model,
-    live.map(({ finding }) => finding),
-    [...(session?.known ?? []), ...given],
+  const all = [...standing, ...elsewhere];
+  const dismissed = await dismissedAmong(job, all);
+  const undismissed = all.filter((entry) => !dismissed.has(idOf(entry))).map(({ finding }) => finding);
+  const { known, undecided } = await knownAmong(job, model, undismissed, [...(session?.known ?? []), ...given]);
+  const isSilenced = (entry: Entry) => dismissed.has(idOf(entry)) || known.has(idOf(entry));
+  const reported = byId(session?.entries ?? []);
+  const open = standing.filter(
+    (entry) => !isSilenced(entry) && (reported.has(idOf(entry)) || !undecided.has(idOf(entry))),
   );
-  const open = new Set(live.filter((entry) => !known.has(idOf(entry))));
 
-  const outcome: Outcome = {
-    open: [...open],
-    fixed,
-    dismissed: standing.filter((entry) => !open.has(entry)),
-    withdrawn: [],
+  const weighed = session ? await weighChanges(job, model, session, open, claimed) : { open, fixed: [], seen: [] };
+  return {
+    ...weighed,
+    fixed: [...fixed, ...weighed.fixed],
+    dismissed: all.filter(isSilenced),
     // What has matched once stays matched, however the model words it later.
     known: [...given, ...[...known].map((id) => ({ id }))],
     session,
-    seen: [],
   };
-  return session ? weighChanges(job, model, session, outcome, current) : outcome;
 }
 
-async function notDismissed(job: Job, entries: Entry[]): Promise<Entry[]> {
-  if (!entries.length) return [];
-  const dismissals = [...job.subject.config.dismissed, ...(await storedDismissals(job.state))];
-  const live: Entry[] = [];
-  for (const entry of entries) {
-    if (!job.options.dismissedIds?.includes(idOf(entry)) && !(await isDismissed(entry, dismissals, job.library)))
-      live.push(entry);
-  }
-  return live;
+/** What this review claims, with ids, and what became of the session's other findings. */
+async function gather(job: Job, earlier: Entry[]) {
+  const followUp = new FollowUp(job);
+  const sightings = merge(await sightingsOf(job));
+  const place = async (recent: Entry[]) => {
+    const claimed = await identify(job, sightings, earlier, recent);
+    const { carried, ...rest } = await carryOver(followUp, earlier, claimed);
+    const standing = [...claimed, ...carried].map((entry): Entry | Sighting => ({
+      ...entry,
+      finding: masked(entry.finding, job.mask),
+      session: sessionMark(job),
+    }));
+    return { ...rest, claimed, standing };
+  };
+  return sightings.length || earlier.length ? updateRecentFindings(job, place) : place([]);
 }

@@ -1,38 +1,32 @@
+import { groupBy } from '../group.ts';
 import type { Job } from '../job.ts';
 import type { Model } from '../model/model.ts';
-import { lookUp } from '../plan/look-up.ts';
-import { type Entry, idOf, type Sighting } from './entry.ts';
-import { followUp } from './follow-up.ts';
+import { pace } from '../pace.ts';
+import { byId, type Entry, idOf, type Sighting } from './entry.ts';
+import type { Fate, FollowUp } from './follow-up.ts';
 import type { Outcome } from './outcome.ts';
 import type { Place } from './place.ts';
-import { recheck, unitsSeen } from './recheck.ts';
+import { recheck, stillFixed, unitsSeen } from './recheck.ts';
 import type { Session } from './sessions.ts';
-import { versionOf } from './sightings.ts';
 
-const byId = (entries: Entry[]) => new Map(entries.map((entry) => [idOf(entry), entry]));
+const spotOf = ({ path, line }: Place) => `${line} ${path}`;
 
-/** Sorts the session's findings that nothing claims any more into those that are carried on and those that are fixed. */
-export async function carryOver(job: Job, { entries }: Session, current: Sighting[]) {
-  const [earlier, claimed] = [byId(entries), byId(current)];
-  const carried: Entry[] = [];
-  const fixed: Entry[] = [];
-  for (const entry of entries.filter((open) => !claimed.has(idOf(open)) && !open.fixedBy)) {
+/** The fates of the session's open findings that nothing in this review claims. */
+export async function carryOver(followUp: FollowUp, entries: Entry[], claimed: Sighting[]) {
+  const [earlier, current] = [byId(entries), byId(claimed)];
+  const bySpot = groupBy(claimed, ({ place }) => spotOf(place));
+  const fates: Fate[] = [];
+  for (const entry of entries.filter((open) => !current.has(idOf(open)) && !open.fixedBy)) {
+    await pace();
     // A copy of its code that already had a finding of its own is not this one.
-    const isTaken = ({ path, line }: Place) =>
-      current.some(({ finding, place }) => {
-        const was = earlier.get(finding.id)?.finding;
-        return (
-          place.path === path &&
-          place.line === line &&
-          was &&
-          (was.line !== entry.finding.line || was.file !== entry.finding.file)
-        );
-      });
-    const fate = await followUp(job, entry, isTaken);
-    if (fate.kind === 'fixed') fixed.push(entry);
-    if (fate.kind === 'open') carried.push(fate.entry);
+    const wasApart = (other: Sighting) => {
+      const { file, line } = (earlier.get(idOf(other)) ?? entry).finding;
+      return file !== entry.finding.file || line !== entry.finding.line;
+    };
+    fates.push(await followUp.fateOf(entry, (place) => bySpot.get(spotOf(place))?.some(wasApart) ?? false));
   }
-  return { carried, fixed };
+  const having = (fate: Fate['kind']) => fates.filter(({ kind }) => kind === fate).map(({ entry }) => entry);
+  return { carried: having('open'), fixed: having('fixed'), elsewhere: having('elsewhere') };
 }
 
 /** Settles the model findings of earlier rounds against the code that has changed since. */
@@ -40,58 +34,40 @@ export async function weighChanges(
   job: Job,
   model: Model | undefined,
   session: Session,
-  outcome: Outcome,
-  current: Sighting[],
-): Promise<Outcome> {
-  const [earlier, claimed] = [byId(session.entries), byId(current)];
+  standing: (Entry | Sighting)[],
+  claimed: Sighting[],
+): Promise<Pick<Outcome, 'open' | 'fixed' | 'seen'>> {
+  const [earlier, current] = [byId(session.entries), byId(claimed)];
   const round = session.round + 1;
+  const seen = unitsSeen(job, session);
   const entries: Entry[] = [];
   const doubtful: Sighting[] = [];
-  const open: (Entry | Sighting)[] = outcome.open;
-  for (const entry of open) {
+  for (const entry of standing) {
     const was = earlier.get(idOf(entry));
-    const isClaimed = claimed.has(idOf(entry));
-    // A new answer for its unit has just judged it.
-    const judged = !was || entry.finding.source === 'rule' || (isClaimed && entry.basis !== was.basis);
-    const overruled = !judged && was.fixedBy && (await stillFixed(job, was.fixedBy));
-    const next = { ...entry, judgedIn: judged ? round : was.judgedIn, fixedBy: overruled ? was.fixedBy : undefined };
+    const overruled = was?.fixedBy && was.basis === entry.basis && (await stillFixed(job, was.fixedBy));
+    const next = {
+      ...entry,
+      versions: { ...entry.versions, before: was?.versions.before ?? entry.versions.before },
+      judgedIn: was?.judgedIn ?? round,
+      fixedBy: overruled ? was.fixedBy : undefined,
+    };
     entries.push(next);
-    if (judged || overruled || !('place' in next)) continue;
-    // The challenge of a stored answer is retried with that answer, not here.
-    doubtful.push(isClaimed ? { ...next, finding: { ...next.finding, unchallenged: undefined } } : next);
+    if (was && !overruled && next.finding.source === 'model' && 'place' in next) doubtful.push(next);
   }
 
-  const seen = model ? unitsSeen(job, session) : [];
   const rulings = model && (await recheck(job, model, doubtful, seen));
-  const result: Outcome = { ...outcome, open: [], fixed: [...outcome.fixed], seen };
-  for (const entry of entries) {
-    const { id, file, line, title } = entry.finding;
-    const ruling = rulings?.get(id);
-    if (!ruling) (entry.fixedBy ? result.fixed : result.open).push(entry);
-    else if (ruling.kind === 'fixed')
-      result.fixed.push({ ...entry, judgedIn: round, fixedBy: claimed.has(id) ? ruling.by : undefined });
-    else if (ruling.kind === 'withdrawn')
-      result.withdrawn.push({ id, dropped: { file, line, title, reason: job.mask(ruling.reason) } });
-    else
-      result.open.push({
-        ...entry,
-        ...(!claimed.has(id) && (await asJudged(job, entry, ruling.basis))),
-        judgedIn: round,
-      });
-  }
-  return result;
-}
-
-/** A finding that has been judged on today's code is not judged again until that changes. */
-const asJudged = async ({ library }: Job, { finding, lookUps = [] }: Entry, basis?: string) => ({
-  finding: { ...finding, unchallenged: undefined },
-  basis,
-  lookUps: await Promise.all(
-    lookUps.map(async ({ query }) => ({ query, digest: (await lookUp(query, library)).digest })),
-  ),
-});
-
-async function stillFixed({ library }: Job, files: NonNullable<Entry['fixedBy']>): Promise<boolean> {
-  for (const { path, version } of files) if (versionOf((await library.open(path))?.content) !== version) return false;
-  return true;
+  const settled = entries.map((entry) => {
+    const ruling = rulings?.get(idOf(entry));
+    // A refuted finding keeps its round, so that the code that refuted it is shown if it is ever in doubt again.
+    return ruling ? { ...entry, ...ruling, judgedIn: ruling.fixedBy ? entry.judgedIn : round } : entry;
+  });
+  // A pending report must not bring back a refuted finding that the finished review is about to weigh.
+  const awaitsRuling = (entry: Entry) => job.model && !model && earlier.get(idOf(entry))?.fixedBy;
+  return {
+    open: settled.filter((entry) => !entry.fixedBy && !awaitsRuling(entry)),
+    fixed: settled
+      .filter(({ fixedBy }) => fixedBy)
+      .map((entry) => (current.has(idOf(entry)) ? entry : { ...entry, fixedBy: undefined })),
+    seen,
+  };
 }

@@ -19,10 +19,10 @@ const Session = z.object({
   ),
   /** Each file's units, with the round in which each first appeared. It tells what changed since a finding was judged. */
   seen: z.array(z.tuple([z.string(), z.record(z.string(), z.number())])),
+  /** Says that earlier findings are gone, until a finished report has carried it. */
+  lost: z.string().optional(),
 });
-
-/** `lost` says that earlier findings are gone. It is kept beside the session until a report has carried it. */
-export type Session = z.infer<typeof Session> & { lost?: string };
+export type Session = z.infer<typeof Session>;
 
 const pathOf = ({ home, project }: ProjectState, id: string) =>
   join(home, 'sessions', `${digest(project, id).slice(0, 32)}.json`);

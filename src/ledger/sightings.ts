@@ -1,38 +1,44 @@
-import { digest } from '../digest.ts';
-import type { Content, SourceFile } from '../input/subject.ts';
+import { isKnown } from '../input/lines.ts';
+import type { SourceFile } from '../input/subject.ts';
 import type { Job } from '../job.ts';
-import { memoize } from '../memoize.ts';
 import { pace } from '../pace.ts';
 import type { Task } from '../plan/task.ts';
 import type { RuleFinding } from '../rules/rule.ts';
 import { anchorAt } from './anchor.ts';
 import type { Claim } from './answers.ts';
+import { lineDigest } from './copies.ts';
 import { quoted, type Sighting } from './entry.ts';
 import { type Place, placeIn, placeOf } from './place.ts';
-
-export const versionOf = (content?: Content): string => (content ? digest(content.text).slice(0, 16) : '');
-
-export const versionsOf = ({ before, after, change }: SourceFile) => ({
-  before: versionOf(change === 'whole' ? after : before),
-  after: versionOf(after),
-});
+import { versionsOf } from './versions.ts';
 
 /** Everything that the rules and the model's answers claim so far, not yet merged and without ids. */
 export async function sightingsOf(job: Job): Promise<Sighting[]> {
-  const versions = memoize(versionsOf);
   const sightings: Sighting[] = [];
   for (const [file, { findings }] of job.classified) {
-    for (const finding of findings) {
+    const claims = (job.tasks.get(file) ?? []).flatMap((task) =>
+      (task.answer?.claims ?? []).map((claim) => ({ task, claim })),
+    );
+    if (!findings.length && !claims.length) continue;
+    const versions = await versionsOf(job.subject, file);
+    for (const source of [...findings, ...claims]) {
       await pace();
-      sightings.push({ ...(await fromRule(job, file, finding)), cause: file.path, versions: versions(file) });
-    }
-    for (const task of job.tasks.get(file) ?? []) {
-      for (const claim of task.answer?.claims ?? []) {
-        sightings.push({ ...(await fromModel(job, task, claim)), cause: file.path, versions: versions(file) });
-      }
+      const found = await ('claim' in source ? fromModel(job, source.task, source.claim) : fromRule(job, file, source));
+      sightings.push({ ...found, cause: file.path, versions, site: siteOf(job, file, found.place) });
     }
   }
   return sightings;
+}
+
+/** The two old lines between which the edit at this place begins. */
+function siteOf({ library }: Job, file: SourceFile, { path, line }: Place): string[] {
+  const { before } = library.sides(file);
+  const edit = file.edits.findLast(({ afterStart }) => afterStart <= line) ?? file.edits[0];
+  if (!before || !edit || path !== file.path) return [];
+  const lines = [edit.beforeStart - 1, edit.beforeStart].filter(
+    (at) => isKnown(before.content, at) && before.unmaskedLines[at - 1] !== undefined,
+  );
+  const isTelling = lines.some((at) => /\p{L}/u.test(before.unmaskedLines[at - 1] ?? ''));
+  return isTelling ? lines.map((at) => lineDigest(before, at)) : [];
 }
 
 async function fromRule(
@@ -46,9 +52,6 @@ async function fromRule(
     id: '',
     ...quoted(place),
     ...rule,
-    title: mask(rule.title),
-    description: mask(rule.description),
-    suggestion: mask(rule.suggestion),
     source: 'rule' as const,
     trace: trace?.map((step) => ({ file: file.path, line: step.line, note: mask(step.note) })),
   };

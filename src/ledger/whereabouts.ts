@@ -1,0 +1,58 @@
+import { overlaps, removedRange } from '../input/lines.ts';
+import type { LineRange, SourceFile } from '../input/subject.ts';
+import { pace } from '../pace.ts';
+import type { Document } from '../plan/document.ts';
+import type { Library } from '../plan/library.ts';
+import { wordsOf } from '../plan/unit.ts';
+import { findAnchor, hasLeft, sameSymbol, symbolAt } from './copies.ts';
+import type { Entry } from './entry.ts';
+import { type Place, placeIn, removedPlace } from './place.ts';
+
+/** The file under review that has this path, or had it before a rename. */
+export const reviewedAs = (library: Library, path: string): SourceFile | undefined =>
+  library.file(path) ?? library.subject.files.find(({ change, oldPath }) => change === 'renamed' && oldPath === path);
+
+/** The file that a finding is in, as it stands now. */
+export async function documentOf(library: Library, { finding }: Entry): Promise<Document | undefined> {
+  return library.open(reviewedAs(library, finding.file)?.path ?? finding.file);
+}
+
+/** Whether a finding's code went to another file with its definition. Without a project, few files are known to be gone. */
+export async function leftItsFile(library: Library, entry: Entry): Promise<boolean> {
+  const file = reviewedAs(library, entry.finding.file);
+  if (entry.anchor.removed || !(file ? !file.unread : library.subject.revision)) return false;
+  const document = await documentOf(library, entry);
+  return (await hasLeft(document, entry.anchor)) && !(document && (await findAnchor(document, entry.anchor)).length);
+}
+
+/** Where the code of an earlier finding stands in this review. */
+export async function placesOf(library: Library, entry: Entry): Promise<Place[]> {
+  if (entry.anchor.removed) return removedPlaces(library, entry);
+  if (await leftItsFile(library, entry)) return movedPlaces(library, entry);
+  const document = await documentOf(library, entry);
+  return document
+    ? (await findAnchor(document, entry.anchor)).map(({ start, end }) => placeIn(document, start, end))
+    : [];
+}
+
+async function removedPlaces(library: Library, { finding, anchor }: Entry): Promise<Place[]> {
+  const file = reviewedAs(library, finding.file);
+  const before = file && library.sides(file).before;
+  if (!file || !before) return [];
+  const stillRemoved = (range: LineRange) =>
+    file.edits.some((edit) => edit.beforeCount && overlaps(removedRange(edit), range));
+  return (await findAnchor(before, anchor)).filter(stillRemoved).map((range) => removedPlace(library, file, range));
+}
+
+async function movedPlaces(library: Library, { finding, anchor }: Entry): Promise<Place[]> {
+  const [longestWord = ''] = [...wordsOf(finding.quote)].sort((a, b) => b.length - a.length);
+  const places: Place[] = [];
+  for (const file of library.subject.files) {
+    await pace();
+    const after = file.after?.text.includes(longestWord) ? library.sides(file).after : undefined;
+    if (!after) continue;
+    for (const { start, end } of await findAnchor(after, anchor))
+      if (sameSymbol(anchor.symbol, await symbolAt(after, start))) places.push(placeIn(after, start, end));
+  }
+  return places;
+}
