@@ -42,7 +42,7 @@ export function buildReport(job: Job, outcome: Outcome, sorted: Sorted, pending:
       files,
       usage,
       dismissed: outcome.dismissed.length,
-      dropped: answers.flatMap(({ dropped }) => dropped),
+      dropped: [...answers, outcome].flatMap(({ dropped }) => dropped),
       errors: [...job.errors].map(mask),
       notes: [...job.notes, ...(sorted.lost ? [sorted.lost] : [])].map(mask),
       dryRun: job.dryRun,

@@ -4,7 +4,6 @@ import type { Job } from '../job.ts';
 import { Finding } from '../report.ts';
 import { Anchor } from './anchor.ts';
 import { LookUps } from './answers.ts';
-import { short } from './copies.ts';
 import type { Place } from './place.ts';
 import { Versions } from './versions.ts';
 
@@ -42,8 +41,6 @@ export const idOf = ({ finding }: Entry): string => finding.id;
 
 export const byId = <Item extends Entry>(entries: Item[]): Map<string, Item> =>
   new Map(entries.map((entry) => [idOf(entry), entry]));
-
-export const sessionMark = ({ options: { sessionId } }: Job): string | undefined => sessionId && short(sessionId);
 
 /** Masked once more, because a secret may have been recognised only after its line was quoted. */
 export const masked = (finding: Finding, mask: Job['mask']): Finding => ({

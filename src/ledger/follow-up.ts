@@ -9,7 +9,7 @@ import { findAnchor, findLines } from './copies.ts';
 import { type Entry, quoted, type Sighting } from './entry.ts';
 import type { Place } from './place.ts';
 import { versionOf, versionsOf, writtenAt } from './versions.ts';
-import { documentOf, placesOf, reviewedAs } from './whereabouts.ts';
+import { clueTo, documentOf, placesOf, reviewedAs } from './whereabouts.ts';
 
 /** `elsewhere` is open, but outside the files under review. */
 export type Fate = { kind: 'fixed' | 'elsewhere' | 'open'; entry: Entry | Sighting };
@@ -83,13 +83,14 @@ export class FollowUp {
   }
 
   /** The user took the change back, or deleted the file and its code. That another diff lacks it proves neither. */
-  async #isUndone({ cause, versions, anchor, finding }: Entry): Promise<boolean> {
+  async #isUndone(entry: Entry): Promise<boolean> {
+    const { cause, versions, anchor } = entry;
     const { library, subject } = this.job;
     const written = await writtenAt(subject, cause);
     if (!subject.revision || written === versions.written) return false;
     const now = (await library.open(cause))?.content;
     if (now) return versions.before !== versions.after && versionOf(now) === versions.before;
-    return !written && !anchor.removed && !(await library.search(finding.quote.split('\n', 1))).length;
+    return !written && !anchor.removed && !(await library.search([clueTo(entry)])).length;
   }
 
   /** Whether not finding its code means that it is gone. Hunks prove that only if they show where it was. */

@@ -1,12 +1,11 @@
 import { digest } from '../digest.ts';
 import { groupBy } from '../group.ts';
 import { overlaps } from '../input/lines.ts';
-import type { Job } from '../job.ts';
 import { pace } from '../pace.ts';
 import type { Library } from '../plan/library.ts';
 import { sharesCode } from './anchor.ts';
 import { findAnchor, sameSymbol, TOP_LEVEL } from './copies.ts';
-import { byId, type Entry, idOf, sessionMark, type Sighting } from './entry.ts';
+import { byId, type Entry, idOf, type Sighting } from './entry.ts';
 import { likeness, wordingLikeness } from './likeness.ts';
 import { leftItsFile, reviewedAs } from './whereabouts.ts';
 
@@ -14,12 +13,24 @@ import { leftItsFile, reviewedAs } from './whereabouts.ts';
 const NEAR_LINES = 20;
 const MOST_COMPARED = 16;
 
+interface Earlier {
+  /** In this session. */
+  open: Entry[];
+  /** In the project. */
+  recent: Entry[];
+  /** All that this session has met, in parallel calls too. */
+  held: Entry[];
+}
+
 /**
  * Gives each sighting its id: that of the earlier finding about the same code, or else one made from that code.
  * Wording only decides between several findings on one statement.
  */
-export async function identify(job: Job, sightings: Sighting[], open: Entry[], recent: Entry[]): Promise<Sighting[]> {
-  const { library, subject } = job;
+export async function identify(
+  library: Library,
+  sightings: Sighting[],
+  { open, recent, held }: Earlier,
+): Promise<Sighting[]> {
   const earlier = byId([...recent, ...open]);
   const ids = new Map<Sighting, string>();
   const given = new Set<string>();
@@ -50,9 +61,9 @@ export async function identify(job: Job, sightings: Sighting[], open: Entry[], r
   await pairUp(open, ({ finding }) => [finding.file], isRewritten);
   await pairUp([...earlier.values()], codeKeys, (sighting, entry) => isSame(sighting, entry, library));
   // Without a project, a renamed file cannot be told from a copy. Only a session needs the two kept apart.
-  const held = byId([...open, ...recent.filter(({ session }) => session && session === sessionMark(job))]);
+  const heldIds = new Set(held.map(idOf));
   const unseen = recent.filter(
-    ({ finding }) => !held.has(finding.id) && !subject.revision && !library.file(finding.file),
+    ({ finding }) => !heldIds.has(finding.id) && !library.subject.revision && !library.file(finding.file),
   );
   await pairUp(
     unseen,

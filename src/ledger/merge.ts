@@ -1,7 +1,7 @@
 import { groupBy } from '../group.ts';
 import { overlaps } from '../input/lines.ts';
 import { sharesCode } from './anchor.ts';
-import type { Sighting } from './entry.ts';
+import type { Entry, Sighting } from './entry.ts';
 import { likeness, wordingLikeness } from './likeness.ts';
 
 const LONGEST_STATEMENT_LINES = 8;
@@ -21,6 +21,16 @@ export function merge(sightings: Sighting[]): Sighting[] {
     return kept.sort((a, b) => a.finding.line - b.finding.line);
   });
 }
+
+/** A model sees the faulty line once more in the change that removes it, and may report the old problem again. */
+export const isEcho = ({ finding, anchor }: Sighting, reported: Entry[]): boolean =>
+  Boolean(anchor.removed) &&
+  reported.some(
+    (old) =>
+      old.finding.file === finding.file &&
+      sharesCode({ ...anchor, removed: false }, old.anchor) &&
+      likeness(old.finding.title, finding.title) >= 0.6,
+  );
 
 function sameCause(kept: Sighting, other: Sighting): boolean {
   const [a, b] = [kept.finding, other.finding];

@@ -1,3 +1,4 @@
+import type { Dropped } from '../report.ts';
 import type { KnownIssue } from '../request.ts';
 import { type Entry, idOf } from './entry.ts';
 import type { Session } from './sessions.ts';
@@ -7,6 +8,7 @@ export interface Outcome {
   open: Entry[];
   fixed: Entry[];
   dismissed: Entry[];
+  dropped: Dropped[];
   known: KnownIssue[];
   /** The session as it was when the review ended. */
   session?: Session;

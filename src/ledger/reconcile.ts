@@ -1,11 +1,12 @@
 import type { Job } from '../job.ts';
 import type { Model } from '../model/model.ts';
+import { short } from './copies.ts';
 import { dismissedAmong } from './dismissals.ts';
-import { byId, type Entry, idOf, masked, sessionMark, type Sighting } from './entry.ts';
+import { byId, type Entry, idOf, masked, type Sighting } from './entry.ts';
 import { FollowUp } from './follow-up.ts';
 import { identify } from './identity.ts';
 import { knownAmong } from './known-issues.ts';
-import { merge } from './merge.ts';
+import { isEcho, merge } from './merge.ts';
 import type { Outcome } from './outcome.ts';
 import { updateRecentFindings } from './project-state.ts';
 import { carryOver, weighChanges } from './rounds.ts';
@@ -16,7 +17,7 @@ import { sightingsOf } from './sightings.ts';
 export async function reconcile(job: Job, model?: Model): Promise<Outcome> {
   const { sessionId, knownIssues = [] } = job.options;
   const session = sessionId === undefined ? undefined : await readSession(job.state, sessionId);
-  const { claimed, standing, fixed, elsewhere } = await gather(job, session?.entries ?? []);
+  const { claimed, standing, fixed, elsewhere, echoes } = await gather(job, session?.entries ?? []);
 
   const given = knownIssues.map(({ id, file, description_fragment = '' }) => ({
     id,
@@ -38,6 +39,12 @@ export async function reconcile(job: Job, model?: Model): Promise<Outcome> {
     ...weighed,
     fixed: [...fixed, ...weighed.fixed],
     dismissed: all.filter(isSilenced),
+    dropped: echoes.map(({ finding: { file, line, title } }) => ({
+      file,
+      line,
+      title,
+      reason: 'the change removes that problem',
+    })),
     // What has matched once stays matched, however the model words it later.
     known: [...given, ...[...known].map((id) => ({ id }))],
     session,
@@ -48,15 +55,19 @@ export async function reconcile(job: Job, model?: Model): Promise<Outcome> {
 async function gather(job: Job, earlier: Entry[]) {
   const followUp = new FollowUp(job);
   const sightings = merge(await sightingsOf(job));
+  const session = job.options.sessionId && short(job.options.sessionId);
   const place = async (recent: Entry[]) => {
-    const claimed = await identify(job, sightings, earlier, recent);
+    const held = [...earlier, ...recent.filter((entry) => session && entry.session === session)];
+    const echoes = new Set(sightings.filter((sighting) => isEcho(sighting, held)));
+    const real = sightings.filter((sighting) => !echoes.has(sighting));
+    const claimed = await identify(job.library, real, { open: earlier, recent, held });
     const { carried, ...rest } = await carryOver(followUp, earlier, claimed);
     const standing = [...claimed, ...carried].map((entry): Entry | Sighting => ({
       ...entry,
       finding: masked(entry.finding, job.mask),
-      session: sessionMark(job),
+      session,
     }));
-    return { ...rest, claimed, standing };
+    return { ...rest, claimed, standing, echoes: [...echoes] };
   };
   return sightings.length || earlier.length ? updateRecentFindings(job, place) : place([]);
 }

@@ -4,6 +4,7 @@ import { pace } from '../pace.ts';
 import type { Document } from '../plan/document.ts';
 import type { Library } from '../plan/library.ts';
 import { wordsOf } from '../plan/unit.ts';
+import { MASK } from '../rules/secrets/masker.ts';
 import { findAnchor, hasLeft, sameSymbol, symbolAt } from './copies.ts';
 import type { Entry } from './entry.ts';
 import { type Place, placeIn, removedPlace } from './place.ts';
@@ -11,6 +12,13 @@ import { type Place, placeIn, removedPlace } from './place.ts';
 /** The file under review that has this path, or had it before a rename. */
 export const reviewedAs = (library: Library, path: string): SourceFile | undefined =>
   library.file(path) ?? library.subject.files.find(({ change, oldPath }) => change === 'renamed' && oldPath === path);
+
+/** The longest piece of a quote that is still as the file had it. */
+export const clueTo = ({ finding }: Entry): string =>
+  finding.quote
+    .split('\n')
+    .flatMap((line) => line.split(MASK))
+    .reduce((longest, piece) => (piece.trim().length > longest.length ? piece.trim() : longest), '');
 
 /** The file that a finding is in, as it stands now. */
 export async function documentOf(library: Library, { finding }: Entry): Promise<Document | undefined> {
@@ -44,12 +52,13 @@ async function removedPlaces(library: Library, { finding, anchor }: Entry): Prom
   return (await findAnchor(before, anchor)).filter(stillRemoved).map((range) => removedPlace(library, file, range));
 }
 
-async function movedPlaces(library: Library, { finding, anchor }: Entry): Promise<Place[]> {
-  const [longestWord = ''] = [...wordsOf(finding.quote)].sort((a, b) => b.length - a.length);
+async function movedPlaces(library: Library, entry: Entry): Promise<Place[]> {
+  const { anchor } = entry;
+  const words = [...wordsOf(clueTo(entry))];
   const places: Place[] = [];
   for (const file of library.subject.files) {
     await pace();
-    const after = file.after?.text.includes(longestWord) ? library.sides(file).after : undefined;
+    const after = words.every((word) => file.after?.text.includes(word)) ? library.sides(file).after : undefined;
     if (!after) continue;
     for (const { start, end } of await findAnchor(after, anchor))
       if (sameSymbol(anchor.symbol, await symbolAt(after, start))) places.push(placeIn(after, start, end));

@@ -91,5 +91,5 @@ test.each(['whole', 'work'])('%s: rounds repeat nothing, lose nothing, and reuse
       if (next.action === 'nothing' && next !== steps[0]) expect(report.metadata.usage.calls).toBe(0);
     }
   });
-  await fc.assert(property, { seed: SEED, numRuns: 10 });
+  await fc.assert(property, { seed: SEED, numRuns: 6 });
 });

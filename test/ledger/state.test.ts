@@ -3,13 +3,12 @@ import { once } from 'node:events';
 import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { dismiss } from '../../src/ledger/dismiss.ts';
 import { CLI, cli, cliReport } from '../support/cli.ts';
-import { fakeGithubToken } from '../support/fake-secrets.ts';
-import { filler, flagBugs, js, project } from '../support/reviewer.ts';
+import { fakeGithubToken, fakePassword } from '../support/fake-secrets.ts';
+import { filler, finding, flagBugs, js, project } from '../support/reviewer.ts';
 import { cleanEnv } from '../support/workspace.ts';
-
-const SESSION = { sessionId: 's' };
-const BUGGY = js('total', 'start();', 'return bug(input);');
+import { BUGGY, SESSION } from './rounds.ts';
 
 const stored = (env, folder = '') =>
   readdirSync(join(env.COLDREAD_HOME, folder), { recursive: true })
@@ -31,6 +30,39 @@ test('a dismissal applies at once, travels through git when shared, and lapses w
   expect(elsewhere).toMatchObject({ verdict: 'pass', metadata: { dismissed: 1 } });
   write({ 'a.js': BUGGY.replace('start();', 'input = fromNetwork();') });
   expect((await whole()).findings).toMatchObject([{ id }]);
+});
+
+test('a shared dismissal finds its bug where ids were given in another order', async () => {
+  const both = [
+    finding('a.js', 3, 'bug(input', { category: 'crash', title: 'Null input throws' }),
+    finding('a.js', 3, 'bug(input', { category: 'data_loss', title: 'Everything is wiped' }),
+  ];
+  const { dir, env, model, whole } = await project(
+    { 'a.js': BUGGY },
+    { findings: () => ({ findings: both.reverse() }) },
+  );
+  const [dismissed, kept] = (await whole({}, ['a.js'])).findings;
+  await dismiss({ home: env.COLDREAD_HOME, project: dir, id: dismissed.id, reason: 'Accepted', share: true });
+  env.COLDREAD_HOME = cleanEnv(model).COLDREAD_HOME;
+  expect((await whole({}, ['a.js'])).findings).toMatchObject([{ title: kept.title }]);
+});
+
+test('a secret that a later file reveals is not stored beside an earlier finding', async () => {
+  const password = fakePassword('late');
+  const { env, whole } = await project({
+    'a.js': `use("${password}");\nconst token = "${fakeGithubToken('late')}";\n`,
+    'z.js': `const dbPassword = "${password}";\n`,
+  });
+  expect((await whole({ ...SESSION, offline: true })).findings).toHaveLength(2);
+  for (const path of stored(env)) expect(readFileSync(path, 'utf8')).not.toContain(password);
+});
+
+test('where nothing can be stored, the findings are still reported', async () => {
+  const { dir, env, whole } = await project({ 'a.js': BUGGY });
+  env.COLDREAD_HOME = join(dir, 'a.js', 'state');
+  const { findings, metadata } = await whole(SESSION);
+  expect(findings).toHaveLength(1);
+  expect(metadata.errors.join()).toContain('COLDREAD_HOME');
 });
 
 test('state is private, versioned and free of secrets', async () => {
@@ -72,7 +104,7 @@ test('state from a newer release is refused and left alone', async () => {
 test('parallel processes report each finding as new once, and lose none', async () => {
   const names = ['a', 'b', 'c'];
   const { dir, env, whole } = await project(
-    Object.fromEntries(names.map((name) => [`${name}.js`, js(name, 'bug(input);')])),
+    Object.fromEntries(names.map((name) => [`${name}.js`, js('copy', `${name}();`, 'bug(input);')])),
   );
   const reports = await Promise.all(
     [...names, 'a'].map((name) => cliReport(['review', `${name}.js`, '--session', 's'], { cwd: dir, env })),
