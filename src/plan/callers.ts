@@ -1,16 +1,18 @@
 import { memoize } from '../memoize.ts';
 import { languageOf } from '../syntax/languages.ts';
 import { enclosing } from '../syntax/outline.ts';
-import { COMMON_MEMBERS } from './definitions.ts';
 import type { Document } from './document.ts';
 import type { Library } from './library.ts';
 import { isTest, nearestFirst, stemOf } from './neighbours.ts';
 import { useSnippet } from './snippets.ts';
 import { type Snippet, type Unit, wordsOf } from './unit.ts';
+import { COMMON_MEMBERS } from './uses.ts';
 
 const MOST_CALLERS = 3;
 const MOST_FILES_TRIED = 150;
 const MARGIN = 3;
+/** A name that more files have is likely to mean several things. */
+const MOST_FILES_OF_A_RARE_NAME = 8;
 
 const NOT_A_CALL =
   /^\s*(?:\/\/|\/\*|\* |#\s|import\b|from\b|use\b|export (?:\{|\*)|module\.exports = \{|[\w$]+,?$)|\brequire\(/;
@@ -47,8 +49,12 @@ export async function callerFinder(units: Unit[], library: Library) {
     const callers: Snippet[] = [];
     // Callers in other files come first: they are the ones that the author is likely to miss.
     const documents = (await nearby(unit.file.path)).toSorted((a, b) => Number(a === after) - Number(b === after));
-    for (const document of documents) {
-      if (!document || !names.some((name) => words(document).has(name)) || !canSee(document)) continue;
+    const users = documents
+      .filter((document) => document !== undefined)
+      .filter((document) => names.some((name) => words(document).has(name)));
+    // A common method is taken for this one only where its class is named too.
+    const owner = users.length > MOST_FILES_OF_A_RARE_NAME ? unit.symbol.split('.').at(-2) : undefined;
+    for (const document of users.filter((user) => canSee(user) && (!owner || words(user).has(owner)))) {
       for (const callLine of await callLines(document, names, document === after ? unit.symbol : undefined)) {
         callers.push({ ...(await useSnippet(document, callLine, MARGIN)), callLine });
         if (callers.length === MOST_CALLERS) return callers;

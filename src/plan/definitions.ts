@@ -1,34 +1,19 @@
 import { groupBy } from '../group.ts';
-import { linesOf } from '../input/lines.ts';
 import { memoize } from '../memoize.ts';
-import { type Definition, enclosing, flatten } from '../syntax/outline.ts';
+import { type Definition, flatten } from '../syntax/outline.ts';
 import type { Document } from './document.ts';
 import { isTest, type Neighbours } from './neighbours.ts';
 import { definitionSnippet, snippetOf } from './snippets.ts';
-import { type Snippet, textOf, type Unit, wordsOf } from './unit.ts';
+import { type Snippet, type Unit, wordsOf } from './unit.ts';
+import { type Use, usesIn } from './uses.ts';
+import { fieldUses, localOrigins } from './variables.ts';
 
 const MOST_DEFINITIONS = 6;
 const MOST_LINES = 25;
-const MOST_LINES_SEARCHED = 300;
 const MOST_NAMESAKES = 2;
-
-/** Members of built-in types. A project's own member of that name is seldom the one that is meant. */
-export const COMMON_MEMBERS =
-  wordsOf(`get set add has map push pop join split filter length size keys values items append
-  update delete remove toString equals then catch error Error String constructor __init__ initialize name type value`);
-
-const COMMENT = /^\s*(?:\/\/|\/\*|\* |#\s)/;
-const USE = /(\.|->|::)?([\p{L}_][\p{L}\p{N}_]+)( ?\()?/gu;
-const STRING = /'[^'\n]*'|"[^"\n$#{]*"/g;
 
 // What stands before the first bracket or `=` of a line. Every defined name is in it, so most files need no parsing.
 const LINE_HEAD = /^(?:func \([^)\n]*\))?[^(={\n]{0,200}/gm;
-
-interface Use {
-  name: string;
-  member: boolean;
-  rank: number;
-}
 
 /** Finds the definitions that a unit relies on. */
 export class Definitions {
@@ -64,13 +49,15 @@ export class Definitions {
   async usedBy(unit: Unit): Promise<Snippet[]> {
     const document = await this.open(unit.file.path);
     if (!document?.language || document.content.known) return [];
+    const isChange = unit.file.change !== 'whole';
+    if (isChange && isTest(document.path)) return [];
+    const uses = usesIn(unit);
     const shown = new Set(unit.rows.filter((row) => row.mark !== '-').map((row) => row.line));
     const isNews = ({ header, symbol }: Definition) =>
       !shown.has(header) && !`${unit.symbol}.`.startsWith(`${symbol}.`);
     const snippets: Snippet[] = [];
-    for (const use of usesIn(unit)) {
+    for (const use of uses) {
       if (snippets.length >= MOST_DEFINITIONS) break;
-      if (use.member && COMMON_MEMBERS.has(use.name)) continue;
       const imported = (await this.#imports(document)).find(({ names }) => names.has(use.name))?.range;
       const own = (await this.in(document, use.name)).filter(
         (found) => found !== imported && reaches(use, found, document),
@@ -81,10 +68,17 @@ export class Definitions {
 
       const found = use.member || imported || document.language.sharedScope ? await this.#elsewhere(use, document) : [];
       // A name from a library has no definition here, but its import says what it is.
-      const explains = !found.length && !use.member && imported && imported.end === imported.header && isNews(imported);
+      const explains =
+        !found.length && use.called && !use.member && imported && imported.end === imported.header && isNews(imported);
       snippets.push(...(explains ? [snippetOf(document, [imported])] : found));
     }
-    return [...(await localOrigins(unit, document, shown)), ...snippets];
+    if (!isChange) return snippets;
+    const visible = (await this.#visibleFrom(document)).filter((other) => other !== undefined);
+    return [
+      ...(await localOrigins(unit, uses, document, shown)),
+      ...snippets,
+      ...fieldUses(uses, [document, ...visible], shown),
+    ];
   }
 
   async #elsewhere(use: Use, document: Document): Promise<Snippet[]> {
@@ -103,38 +97,8 @@ export class Definitions {
   }
 }
 
-/** For a window into a long function: the lines above it that last assign the variables that it uses. */
-async function localOrigins(unit: Unit, document: Document, shown: Set<number>): Promise<Snippet[]> {
-  const line = unit.rows.find((row) => row.mark === '+')?.line ?? 0;
-  const own = enclosing(await document.outline(), line).find(({ kind }) => kind === 'function');
-  if (!own || isTest(document.path)) return [];
-  const above = linesOf({ start: Math.max(own.header, line - MOST_LINES_SEARCHED), end: line }).filter(
-    (at) => !COMMENT.test(document.line(at)),
-  );
-  const origins = usesIn(unit).flatMap(({ name, member }) => {
-    const assigns = new RegExp(String.raw`(?<![\w.>])${name}\b[^=(.]{0,60}(?<![!<>])=(?![=>])`);
-    const origin = member
-      ? undefined
-      : above.findLast((at) => document.line(at).includes(name) && assigns.test(document.line(at)));
-    return origin && !shown.has(origin) ? [origin] : [];
-  });
-  const ranges = [...new Set(origins)].slice(0, MOST_DEFINITIONS).map((start) => ({ start, end: start }));
-  return ranges.length ? [snippetOf(document, ranges)] : [];
-}
-
 /** Where members need their object, a bare name cannot mean one. */
-const reaches = ({ member }: Use, { name, symbol }: Definition, { language }: Document) =>
-  member || language?.sharedScope || symbol === name || symbol.includes('(');
-
-/** The names in a unit's new lines: first the calls that the old lines did not make. */
-function usesIn({ rows, file }: Unit): Use[] {
-  const old = wordsOf(textOf(rows.filter((row) => row.mark === '-')));
-  const fresh = rows.filter((row) => (row.mark === '+' || file.change === 'whole') && !COMMENT.test(row.text));
-  const uses = new Map<string, Use>();
-  for (const [, member, name = '', called] of textOf(fresh).replace(STRING, '').matchAll(USE)) {
-    if (!called && old.has(name)) continue;
-    const rank = (called ? 0 : member ? 4 : 2) + (old.has(name) ? 1 : 0);
-    if (rank < (uses.get(name)?.rank ?? Infinity)) uses.set(name, { name, member: Boolean(member), rank });
-  }
-  return [...uses.values()].sort((a, b) => a.rank - b.rank);
+function reaches({ member, called }: Use, { kind, name, symbol }: Definition, { language }: Document): boolean {
+  if (member) return !called || kind !== 'declaration';
+  return language?.sharedScope === true || symbol === name || symbol.includes('(');
 }

@@ -61,7 +61,8 @@ export function codeOutline(root: Node, language: Language, lines: string[]): De
     const floor = Math.max(siblings.at(-1)?.end ?? 0, parent?.header ?? 0) + 1;
     let start = node.parent?.type === 'decorated_definition' ? node.parent.startPosition.row + 1 : header;
     while (kind !== 'import' && start > floor && PREAMBLE.test(lines[start - 2] ?? '')) start--;
-    const symbol = [parent?.symbol, name || labelOf(node)].filter(Boolean).join('.');
+    const receiver = /(\w+)(?:\[.*\])?\)$/.exec(node.childForFieldName('receiver')?.text ?? '')?.[1];
+    const symbol = [parent?.symbol ?? receiver, name || labelOf(node)].filter(Boolean).join('.');
     const definition = { kind, name, symbol, start, header, end, children: [] };
     siblings.push(definition);
     open.push({ definition, endIndex: node.endIndex });

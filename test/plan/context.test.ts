@@ -132,3 +132,31 @@ test('guidelines come from the base, and apply to their folder and below', async
   expect(rulesFor('web/b.js')).toContain('in cents');
   expect(rulesFor('web/b.js')).not.toMatch(/tenant|Approve/);
 });
+
+test('a change comes with the origin of its variables, and the other uses of a rare field', async () => {
+  const source = (line) =>
+    `import { watch } from './watch.js';\n${js('long', 'const socket = connect();', ...filler(80), line)}`;
+  const { write, work, prompts } = await project({
+    'a.js': source('end();'),
+    'watch.js': js('watch', 'report(input.requestInfo.url);'),
+  });
+  write({ 'a.js': source('socket.requestInfo = null;') });
+  await work();
+  expect(prompts()[0]).toMatch(/socket = connect[^]*input.requestInfo.url/);
+});
+
+test('callers of a common method name come only from files that name its class', async () => {
+  const job = (value) => `class Job {\n  void execute() {\n    run(${value});\n  }\n}\n`;
+  const other = (name, type) => [
+    `${name}.java`,
+    `class ${name} {\n  void go(${type} it) {\n    it.execute();\n  }\n}\n`,
+  ];
+  const others = Array.from({ length: 9 }, (_, index) => other(`A${index}`, 'Query'));
+  const { write, work, prompts } = await project({
+    'Job.java': job(1),
+    ...Object.fromEntries([...others, other('Worker', 'Job')]),
+  });
+  write({ 'Job.java': job(2) });
+  await work();
+  expect(prompts()[0].match(/<context path=.*/g)).toEqual(['<context path="Worker.java">']);
+});
