@@ -3,7 +3,7 @@ import type { Content } from '../../input/subject.ts';
 import type { Parse } from '../../syntax/parser.ts';
 import type { Grammar } from './grammars/syntax.ts';
 
-const BRACKETS = /\/\/.*|\/\*[^]*?(?:\*\/|$)|#\s.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[()[\]{}]/g;
+const BRACKETS = /\/\/.*|\/\*[^]*?(?:\*\/|$)|#\s.*|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|[()[\]{}]/g;
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 
 /** Blanks the brackets that close unseen code, and closes those that are left open. */

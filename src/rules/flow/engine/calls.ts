@@ -86,7 +86,7 @@ export function evaluateCall(run: Run, expr: ExprOf<'call'>, scope: Scope): Valu
   const [receiver, callee] = calleeOf(run, expr.callee, scope);
   const written = spelling(expr.callee);
   const names = [...(callee.names ?? []).filter((name) => name !== written), written];
-  const call: Call = { names, receiver, args: [], keywords: new Map(), surroundings: scope.frame.at.text };
+  const call: Call = { names, receiver, args: [], keywords: new Map(), surroundings: scope.surroundings(expr.at) };
   for (const arg of expr.args) addArgument(run, call, arg, scope);
 
   // In a chain of calls, this one starts at its own name.

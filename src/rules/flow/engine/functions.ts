@@ -102,7 +102,7 @@ export function apply(run: Run, fn: FunctionExpr, call: Call, at: Span, scope: S
   const args = argumentsFor(fn, call);
   if (summary.state === 'reading') {
     // A function that descends into objects by key and writes to them is a deep merge.
-    if (/\]\s*=[^=]/.test(fn.at.text)) inspectPollution(run, args[0] ?? CLEAN, at, scope);
+    if (/\]\s*=[^=]/.test(scope.surroundings(at))) inspectPollution(run, args[0] ?? CLEAN, at, scope);
     return CLEAN;
   }
   summary.called = true;

@@ -29,27 +29,28 @@ export function sourced(run: Run, value: Value, at: Span, scope: Scope): Value {
     const source = run.knows.sources([name]).find(({ within }) => within?.test(scope.frame.name) ?? true);
     if (!source) continue;
     const taints = [taintFrom(source.kind, name, at, scope, source.safeFor)];
-    const hasPassword = scope.frame.function && WHOLE_FORM.test(name) && /password/i.test(scope.frame.at.text);
+    const hasPassword = scope.frame.function && WHOLE_FORM.test(name) && /password/i.test(scope.surroundings(at));
     if (hasPassword) taints.push(taintFrom('token', name, at, scope));
     return { names: value.names, taints };
   }
   return value;
 }
 
-function secretKind(name: string, isField: boolean, { frame }: Scope): SourceKind | undefined {
+function secretKind(name: string, isField: boolean, at: Span, scope: Scope): SourceKind | undefined {
   if (SECRET_NAMES.harmless.test(name)) return undefined;
   if (SECRET_NAMES.stored.test(name)) return 'password';
   // A password in a variable was just typed or made, and may be sent back. One in a field is on record.
   if (SECRET_NAMES.password.test(name)) return isField ? 'password' : 'token';
   if (SECRET_NAMES.token.test(name)) return 'token';
-  return frame.function && SECRET_NAMES.anyToken.test(name) && SIGNING_IN.test(frame.at.text) ? 'token' : undefined;
+  const isToken = scope.frame.function && SECRET_NAMES.anyToken.test(name) && SIGNING_IN.test(scope.surroundings(at));
+  return isToken ? 'token' : undefined;
 }
 
 /** Taints a value whose name says that it is a credential. */
 function withSecret(value: Value, written: string, isField: boolean, at: Span, scope: Scope): Value {
   if (value.function || !/pass|token|key|secret|hash|authorization/i.test(written)) return value;
   const name = written.replace(/^[$@_]+|^get_?(?=[A-Z])/, '');
-  const kind = secretKind(name, isField, scope);
+  const kind = secretKind(name, isField, at, scope);
   const isKnown =
     constantOf(value) !== undefined || value.taints.some((taint) => isSecret(taint) && taint.label === name);
   return kind && !isKnown ? { ...value, taints: [...value.taints, taintFrom(kind, name, at, scope)] } : value;

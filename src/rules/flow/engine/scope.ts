@@ -24,6 +24,7 @@ interface Clearance {
 }
 
 const MAX_CLEARANCES = 64;
+const NEARBY_CHARACTERS = 2000;
 
 /** Stands for every source. */
 export const EVERY_LABEL = '';
@@ -50,6 +51,12 @@ export class Scope {
 
   lookUp(name: string): Value | undefined {
     return this.variables.get(name) ?? this.parent?.lookUp(name);
+  }
+
+  /** The function's text near a place in it. */
+  surroundings({ start }: Span): string {
+    const offset = start - this.frame.at.start;
+    return this.frame.at.text.slice(Math.max(0, offset - NEARBY_CHARACTERS), offset + NEARBY_CHARACTERS);
   }
 
   /** The conditions within this function that lead here, as written. */

@@ -69,6 +69,6 @@ const NO_KEYWORDS = new Map<string, Value>();
 /** Assignments and returns are looked up in the tables as calls with one argument. */
 export function inspectValue(run: Run, names: string[], value: Value, at: Site['at'], scope: Scope): void {
   const { frame } = scope;
-  const call = { names, receiver: CLEAN, args: [value], keywords: NO_KEYWORDS, surroundings: frame.at.text };
+  const call = { names, receiver: CLEAN, args: [value], keywords: NO_KEYWORDS, surroundings: scope.surroundings(at) };
   inspect(run, call, { at, name: names[0]?.replace(/=$/, '') ?? '', frame }, scope);
 }

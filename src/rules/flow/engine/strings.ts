@@ -3,10 +3,11 @@ import { CLEAN, distinct, HOLE, safeFor, taintsOf, type Taint, type Value } from
 const KEPT_CHARACTERS = 120;
 
 /** The start of a text says what it is, and its end says where the next value lands. */
-export const clip = (text: string): string =>
-  text.length > 3 * KEPT_CHARACTERS
-    ? `${text.slice(0, KEPT_CHARACTERS)}${HOLE}${/\s(?:from|where|values|set)\s/gi[Symbol.match](text)?.slice(0, 4).join('') ?? ''}${text.slice(-KEPT_CHARACTERS)}`
-    : text;
+export function clip(text: string): string {
+  if (text.length <= 3 * KEPT_CHARACTERS) return text;
+  const clauses = text.match(/\s(?:from|where|values|set)\s/gi)?.slice(0, 4) ?? [];
+  return [text.slice(0, KEPT_CHARACTERS), HOLE, ...clauses, text.slice(-KEPT_CHARACTERS)].join('');
+}
 
 export const constant = (text: string): Value => ({ taints: [], text });
 

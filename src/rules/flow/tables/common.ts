@@ -21,7 +21,7 @@ export const OPERATIONS = {
   gets: '*.{get,getlist,getAll,fetch,dig,pop,getOrDefault,permit,require,getString}',
   replaces: '*.{replace,replaceAll,replaceAllString,sub,gsub,tr,delete,str_replace,preg_replace}',
   /** These keep a credential whole. */
-  renders: `str string repr dict *.{toString,string,to_s,,to_json,to_h,to_hash,to_dict,dict,,stringify,dumps,inspect,json_encode,print_r,var_export,environ.copy}
+  renders: `str string repr dict *.{toString,string,to_s,to_json,to_h,to_hash,to_dict,dict,stringify,dumps,inspect,json_encode,print_r,var_export,environ.copy}
     {zap,slog}.any ResponseEntity.*.{ok,body} Object.{assign,entries,values}`,
   maps: '*.{map,flatMap,then,collect,select}',
   testsEach: '*.{some,every,any?,all?,none?,anyMatch,allMatch,any,all}',

@@ -24,7 +24,7 @@ export const ruby: Table[] = [
       },
       {
         kind: 'sql',
-        names: '*.{where,where.not,order,reorder,having,group,joins,pluck,find_by,,update_all,delete_all}',
+        names: '*.{where,where.not,order,reorder,having,group,joins,pluck,find_by,update_all,delete_all}',
         after: pick.SPLICED,
       },
       {

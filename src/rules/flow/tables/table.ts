@@ -13,7 +13,7 @@ export interface Call {
   receiver: Value;
   args: Value[];
   keywords: Map<string, Value>;
-  /** The text of the function that makes the call. */
+  /** The code near the call, within its function. */
   surroundings: string;
 }
 
@@ -73,12 +73,13 @@ export interface Table {
 
 export type Matcher = (names?: string[]) => boolean;
 
+const MAX_NAME_LENGTH = 200;
+const TOKENS: Record<string, string> = { '*.': '(?:.*\\.)?', '*': '[^.]*', '{': '(?:', ',': '|', '}': ')' };
+
 export function matcher(list: Names, flags = 'i'): Matcher {
   const source = list
     .trim()
     .replace(/(?<![^\s.{,])\*\.|\s+|[.$?*{},]/g, (token) => TOKENS[token] ?? (token.trim() ? `\\${token}` : '|'));
   const pattern = new RegExp(`^(?:${source || '(?!)'})$`, flags);
-  return (names) => names?.some((name) => pattern.test(name)) ?? false;
+  return (names) => names?.some((name) => name.length < MAX_NAME_LENGTH && pattern.test(name)) ?? false;
 }
-
-const TOKENS: Record<string, string> = { '*.': '(?:.*\\.)?', '*': '[^.]*', '{': '(?:', ',': '|', '}': ')' };
