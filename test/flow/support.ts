@@ -18,9 +18,11 @@ export async function kindsIn(path, text) {
  * In the code, ⏎ stands for a line break, ´ for a backtick and § for a dollar sign.
  */
 export function cases(path, wrap, table) {
-  const rows = table.trim().split('\n');
-  test.each(rows.map((row) => /^\s*(\S+)\s+(.*)$/.exec(row).slice(1)))('%s %s', async (expected, code) => {
-    const kinds = await kindsIn(path, wrap(code.replaceAll('⏎', '\n').replaceAll('´', '`').replaceAll('§', '$')));
-    expect(expected === '~' ? kinds.replace(/^[-?]$/, '~') : kinds).toBe(expected);
-  });
+  for (const row of table.trim().split('\n')) {
+    const [, expected, code] = /^\s*(\S+)\s+(.*)$/.exec(row);
+    test(`${expected} ${code}`, async () => {
+      const kinds = await kindsIn(path, wrap(code.replaceAll('⏎', '\n').replaceAll('´', '`').replaceAll('§', '$')));
+      expect(expected === '~' ? kinds.replace(/^[-?]$/, '~') : kinds).toBe(expected);
+    });
+  }
 }

@@ -15,7 +15,7 @@ const SOURCES: Record<SourceKind, string> = {
   browser: 'data from the address or a message',
   archive: "an archive entry's name",
   parameter: 'a parameter that other code supplies',
-  field: 'a value that other code stores',
+  field: 'a value from outside this code',
   password: 'a secret',
   token: 'a secret',
 };

@@ -1,6 +1,6 @@
 import type { Category, Severity } from '../../report.ts';
 
-/** Where a value comes from. A `field` belongs to the object whose method runs, and is set in unseen code. */
+/** Where a value comes from. A `field` is text that unseen code stores, as in `this` or in a session. */
 export type SourceKind = 'request' | 'browser' | 'archive' | 'parameter' | 'field' | 'password' | 'token';
 
 export interface Harm {

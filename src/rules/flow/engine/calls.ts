@@ -11,7 +11,7 @@ import type { Run, Site } from './run.ts';
 import { EVERY_LABEL, type Scope } from './scope.ts';
 import { drain, inspect, inspectValue } from './sinks.ts';
 import { concat } from './strings.ts';
-import { anyOf, CLEAN, either, isSurelyUntrusted, listOf, taintsOf, type Value } from './values.ts';
+import { CLEAN, either, isSurelyUntrusted, listOf, taintsOf, type Value } from './values.ts';
 import { store } from './writes.ts';
 
 const CONSTRUCTORS = ['constructor', '__init__', '__construct'];
@@ -49,20 +49,21 @@ function libraryResult(run: Run, expr: ExprOf<'call'>, call: Call, callee: Value
   const { knows } = run;
   const { names, receiver, args } = call;
   const isSink = inspect(run, call, site, scope);
-  const returned = runCallbacks(run, expr, call, scope);
+  const fromCallbacks = runCallbacks(run, expr, call, scope);
   const last = expr.args.at(-1);
   if (knows.does('setsType', names) && isNotHtml(call)) scope.clear(EVERY_LABEL, ['xss']);
   if (knows.exits(names)) scope.ended = true;
   if (last && knows.fills(names)) store(run, last, { taints: taintsOf([callee, ...args]) }, scope);
   if (isSink || knows.does('encodes', names)) return CLEAN;
-  if (returned.length > 0 && knows.does('maps', names)) return anyOf(returned);
-  if (returned.length > 0 && knows.does('testsEach', names)) return { taints: [], checks: anyOf(returned).checks };
+  if (fromCallbacks) return fromCallbacks;
   if (expr.callee.is === 'member' && knows.does('appends', names)) {
     return append(run, expr.callee.object, receiver, args, scope);
   }
 
   const [key = CLEAN, fallback] = args;
-  const isSource = callee.taints.some(({ origin }) => origin.at === expr.callee.at && origin.kind !== 'field');
+  const isSource = callee.taints.some(
+    ({ origin, label }) => origin.at === expr.callee.at && !label.startsWith('this.'),
+  );
   if (isSource) return key.text === undefined ? callee : readMember(run, callee, key, expr.at, scope);
   const known = byName(knows, call) ?? modelled(knows, call);
   if (known) return known;
@@ -71,7 +72,10 @@ function libraryResult(run: Run, expr: ExprOf<'call'>, call: Call, callee: Value
     const field = readMember(run, receiver, key, expr.at, scope);
     return fallback ? either(field, fallback) : field;
   }
-  return callee.taints.some(isSurelyUntrusted) ? { taints: callee.taints } : doubtful(call, expr.callee.is === 'name');
+  const isGetter = args.length === 0 && /\.get[A-Z_]\w*$/.test(site.name);
+  return isGetter || callee.taints.some(isSurelyUntrusted)
+    ? { taints: callee.taints }
+    : doubtful(call, expr.callee.is === 'name');
 }
 
 function ownResult(run: Run, fn: FunctionExpr, expr: ExprOf<'call'>, call: Call, at: Span, scope: Scope): Value {

@@ -39,8 +39,8 @@ function runBody(run: Run, fn: FunctionExpr, scope: Scope): Value {
   return anyOf(run.grammar.implicitCalls ? [...scope.frame.returned, last] : scope.frame.returned);
 }
 
-const frameFor = (fn: FunctionExpr, { self }: Frame, name: string, at: Span): Frame => ({
-  at,
+const frameFor = (fn: FunctionExpr, { self }: Frame, name: string): Frame => ({
+  at: fn.at,
   name,
   self,
   function: fn,
@@ -54,7 +54,7 @@ function summarize(run: Run, fn: FunctionExpr): Summary | undefined {
   if (summary?.state !== 'unread') return summary;
   summary.state = 'reading';
   const home = summary.scope;
-  const frame = frameFor(fn, home.frame, fn.name, fn.at);
+  const frame = frameFor(fn, home.frame, fn.name);
   frame.routes = annotationsIn(fn.marks).filter((name) => run.knows.isRoute([name]));
   const scope = new Scope(frame, home.frame.isClass && !run.grammar.implicitSelf ? home.parent : home);
   if (fn.self) scope.variables.set(fn.self, selfOf(scope));
@@ -73,7 +73,7 @@ export function runCallback(run: Run, fn: FunctionExpr, given: Value[], outer: S
   const summary = run.summaries.get(fn);
   if (summary) Object.assign(summary, { state: 'read', called: true });
   const { frame } = outer;
-  const scope = new Scope(frameFor(fn, frame, frame.name || title, frame.function ? frame.at : fn.at), outer);
+  const scope = new Scope(frameFor(fn, frame, frame.name || title), outer);
   for (const [index, parameter] of fn.parameters.entries()) {
     const value = given[index] ?? CLEAN;
     const names = [...(value.names ?? []).slice(0, 1), ...namesOf(parameter)];

@@ -39,7 +39,8 @@ export function equality(a: Value, b: Value): Check[] {
   if (tested.checks && !tested.taints.some(({ doubt }) => doubt === 0))
     return tested.checks.map((item) => ({ ...item, when: undefined }));
   if (!isFixed(other) || /^(?:true|false)$/i.test(text ?? '?')) return [];
-  return [...check(tested, INJECTIONS, true), ...check(tested, ruledOutBy(other), false)];
+  const isDenied = /^(?:\.\.|__proto__|constructor|prototype)$/.test(text ?? '');
+  return [...check(tested, INJECTIONS, true), ...check(tested, isDenied ? ruledOutBy(other) : [], false)];
 }
 
 /** `part in whole`: an allow-list, a deny-list, or a search for dangerous text. */
@@ -73,5 +74,8 @@ export function patternMatch(values: Value[], matchesWhole: boolean): Check[] {
 }
 
 /** A test whose name says that it validates. */
-export const validation = (values: Value[], safeFor = INJECTIONS): Check[] =>
-  values.flatMap((value) => check(value, safeFor));
+export const validation = (values: Value[], safeFor = INJECTIONS, when?: boolean): Check[] =>
+  values.flatMap((value) => [
+    ...check(value, safeFor, when),
+    ...(value.checks ?? []).map((inner) => ({ ...inner, when })),
+  ]);

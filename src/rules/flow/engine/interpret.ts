@@ -24,6 +24,8 @@ function evaluateCollection(run: Run, { items }: ExprOf<'collection'>, scope: Sc
     const isMethod = item.is === 'function' && item.name !== '';
     if (item.is !== 'pair' && !isMethod) {
       const value = run.evaluate(item, scope);
+      // What is spread in may replace the fields before it.
+      if (object && value.taints.length > 0) object = { taints: object.taints, fields: new Map(), rest: object.taints };
       elements.push(...((item.is === 'spread' && value.items) || [value]));
       continue;
     }

@@ -28,6 +28,7 @@ export function compile(own: Table[]) {
     isCommand: merged((table) => table.commands),
     isAnnotation: merged((table) => table.annotations),
     isContext: merged((table) => table.contexts),
+    isInjected: merged((table) => `${table.contexts ?? ''} ${table.injected ?? ''}`),
     passes: merged((table) => table.passes),
     fills: merged((table) => table.fills),
     validates: merged((table) => table.validators),

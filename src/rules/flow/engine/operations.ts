@@ -104,6 +104,7 @@ const MODELS: [Operation, (call: Call) => Value][] = [
   ['collects', collect],
   ['replaces', replace],
   ['renders', render],
+  ['merges', ({ args }) => ({ taints: taintsOf(args) })],
   ['contains', testOf((whole, part) => guards.membership(part, whole))],
   ['isAmong', testOf(guards.membership)],
   ['equals', testOf(guards.equality)],
@@ -133,6 +134,7 @@ export function modelled(knows: Knowledge, call: Call): Value | undefined {
 
 /** What a function's name alone says of its result, wherever it is defined. */
 export function byName(knows: Knowledge, call: Call): Value | undefined {
+  if (knows.does('converts', call.names)) return tested(guards.validation(call.args, INJECTIONS, true));
   const [sanitizer] = knows.sanitizers(call.names);
   if (sanitizer) {
     // Cleaning a path that starts at the root drops every "..".

@@ -27,8 +27,8 @@ export function parameterValue(run: Run, fn: FunctionExpr, parameter: Parameter,
   const isAnnotated = run.knows.isAnnotation(annotations);
   const isRouted = scope.frame.routes.length > 0 && annotations.length === 0;
   const known = sourced(run, { taints: [], names }, at, scope);
-  const words = isRouted ? (at.text.match(/[\w.]+/g) ?? []) : names;
-  if (!isAnnotated && (known.taints.length > 0 || run.knows.isContext(words))) return known;
+  const isContext = isRouted ? run.knows.isInjected(at.text.match(/[\w.]+/g) ?? []) : run.knows.isContext(names);
+  if (!isAnnotated && (known.taints.length > 0 || isContext)) return known;
 
   const taint = taintFrom(isAnnotated || isRouted ? 'request' : 'parameter', name, at, scope);
   if (taint.origin.kind === 'parameter') taint.origin.parameter = { of: fn, index: fn.parameters.indexOf(parameter) };

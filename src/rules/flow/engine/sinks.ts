@@ -44,11 +44,14 @@ export function arrive(run: Run, reach: Reach): void {
   else if (reaches.length < MAX_REACHES) reaches.push(reach);
 }
 
-export function drain(run: Run, listed: Sink, call: Call, site: Site): void {
-  for (const value of (listed.pick ?? firstArgument)(call)) {
+/** Tells whether the sink takes anything from this call. */
+export function drain(run: Run, listed: Sink, call: Call, site: Site): boolean {
+  const values = (listed.pick ?? firstArgument)(call);
+  for (const value of values) {
     const sink = listed.weak && value?.taints.some(isUntrusted) ? { ...listed, weak: false } : listed;
     for (const taint of value?.taints ?? []) arrive(run, { taint, sink, site });
   }
+  return values.length > 0;
 }
 
 /** Reports what a call does wrong, and tells whether it is a sink. */
@@ -59,9 +62,8 @@ export function inspect(run: Run, call: Call, site: Site, scope: Scope): boolean
       DELIBERATE.test(scope.conditions()) || /insecure|unsafe|unverified|skip|peek/i.test(site.frame.name);
     run.flows.push({ kind, sure: !isChosen, site });
   }
-  const sinks = run.knows.sinks(call.names);
-  for (const sink of sinks) drain(run, sink, call, site);
-  return sinks.some((sink) => !sink.after);
+  const drained = run.knows.sinks(call.names).filter((sink) => drain(run, sink, call, site));
+  return drained.some((sink) => !sink.after);
 }
 
 const NO_KEYWORDS = new Map<string, Value>();

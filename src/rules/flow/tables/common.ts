@@ -22,8 +22,14 @@ export const OPERATIONS = {
   replaces: '*.{replace,replaceAll,replaceAllString,sub,gsub,tr,delete,str_replace,preg_replace}',
   /** These keep a credential whole. */
   renders: `str string repr dict *.{toString,string,to_s,to_json,to_h,to_hash,to_dict,dict,stringify,dumps,inspect,json_encode,print_r,var_export,environ.copy}
-    {zap,slog}.any ResponseEntity.*.{ok,body} Object.{assign,entries,values}`,
+    {zap,slog}.any ResponseEntity.*.{ok,body} `,
+  merges:
+    'Object.{assign,entries,values} {_,lodash,util,utils,$}.{assign,extend,_extend,defaults,merge,clone*} extend merge structuredClone *.deepcopy',
+  iterates: '*.{each,forEach,map}* array_map',
   maps: '*.{map,flatMap,then,collect,select}',
+  filters: '*.{filter,find}',
+  /** Unlike parseInt, this gives a number only for text that is one. */
+  converts: 'Number',
   testsEach: '*.{some,every,any?,all?,none?,anyMatch,allMatch,any,all}',
   setsType: '*.{type,contentType,setContentType,setHeader,set,header}',
   contains:
@@ -86,7 +92,7 @@ export const ANY_STATEMENT: Sink = {
 
 /** Where a statement takes a value or a sort order. Elsewhere, callers usually hand in names or SQL of their own. */
 export const SQL_VALUE =
-  /(?:[=<>]|\b(?:like|limit|offset|between|by|in\s*\(|values\s*\((?:[^)]|\(\))*))[\s(]*["'%]*$|'[^'\s]*(?<![\w)]')$/i;
+  /(?:[=<>]|\b(?:like|limit|offset|between|by|in|values\s*\([^]*))[\s(]*[\\"'%]*$|'[^'\s]*(?<![\w)]')$/i;
 
 export const OPEN_QUOTE = /(?:[\s=(,]|-\w)\\?['"]%?$/;
 
@@ -96,6 +102,10 @@ export const OWN_ADDRESS =
 
 /** Text after which a value still decides the host of a URL. */
 export const OPEN_HOST = /^(?:[a-z\0]+:\/\/[^/?#]*)?$/i;
+
+/** A word that does not start a statement of SQL, and more after it. */
+export const ANY_COMMAND =
+  /^(?!(?:select|insert|update|delete|create|drop|alter|pragma|attach|use|set|with)\s)[a-z][\w./-]*\s/;
 
 /** A well-known program, or any with an option. */
 const SHELL_COMMAND =
@@ -111,8 +121,13 @@ export const common: Table = {
     },
     {
       kind: 'command',
-      names: '*.{exec,execute,_execute,run*Shell*,{run,exec,execute}{,_}{Cmd,Command}{,Sync},shell,sh}',
+      names: '*.{execute,_execute,shell,sh}',
       after: SHELL_COMMAND,
+    },
+    {
+      kind: 'command',
+      names: '*.*{run,exec}*{ssh,shell,cmd,command}* *.*{ssh,shell,cli}{,_}{run,exec}*',
+      after: ANY_COMMAND,
     },
     {
       kind: 'logged',

@@ -15,7 +15,7 @@ export const csharp: Table[] = [
     ],
     annotations: 'From{Query,Route,Body,Form,Header}',
     routes: 'Http{Get,Post,Put,Patch,Delete} Route',
-    contexts: 'FromServices CancellationToken IFormFile',
+    injected: 'FromServices CancellationToken IFormFile',
     sinks: [
       {
         kind: 'sql',

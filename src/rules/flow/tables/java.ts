@@ -16,7 +16,7 @@ export const java: Table[] = [
       { kind: 'password', names: 'System.getenv' },
     ],
     routes: '{Get,Post,Put,Patch,Delete,Request}Mapping',
-    contexts: 'Model* Principal Authentication *Session BindingResult Locale Pageable',
+    injected: 'Model* Principal Authentication *Session BindingResult Locale Pageable',
     annotations:
       'RequestParam PathVariable RequestBody RequestHeader CookieValue QueryParam PathParam FormParam HeaderParam',
     sinks: [

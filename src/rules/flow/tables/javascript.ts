@@ -1,3 +1,4 @@
+import { ANY_COMMAND } from './common.ts';
 import * as pick from './picks.ts';
 import type { Call, Table } from './table.ts';
 
@@ -24,6 +25,12 @@ const node: Table = {
         {execa.,}execaCommand{,Sync} execa.{command,shell}{,Sync} *.{execSync,execAsync} {child-process-promise,sudo-prompt}.exec`,
     },
     { kind: 'command', names: '*.{spawn,execFile}{,Sync} cross-spawn execa Bun.spawn', pick: pick.commandWords() },
+    {
+      kind: 'command',
+      names: '*.exec',
+      after: ANY_COMMAND,
+      pick: (call) => (call.receiver.text ? [] : [call.args[0]]),
+    },
     { kind: 'code', names: '{window.,global.,globalThis.,}eval vm.{runIn*,Script,compileFunction} $where= safe-eval' },
     { kind: 'code', names: 'Function', pick: pick.argument(-1) },
     { kind: 'code', names: '{window.,}{setTimeout,setInterval}', after: /\(/ },
@@ -65,7 +72,7 @@ const node: Table = {
     { kind: 'password', names: 'process.env' },
     {
       kind: 'archive',
-      names: '{entry,zipEntry}.{fileName,entryName} ArchiveEntry.{path,name,fileName} adm-zip.getEntries.entryName',
+      names: '{entry,zipEntry}.fileName *.entryName ArchiveEntry.{path,name,fileName} ',
     },
   ],
   callbacks: [{ names: '*.on:entry', parameters: ['ArchiveEntry'] }],

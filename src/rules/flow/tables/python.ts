@@ -99,7 +99,7 @@ const library: Table = {
 const servers: Table = {
   title: 'Flask, Django, FastAPI, aiohttp, Tornado and Bottle',
   sources: [
-    { kind: 'field', names: '{flask.,request.,}session' },
+    { kind: 'field', names: '{flask.,request.,}session input *.parse_args' },
     { kind: 'request', names: '{form,*Form}.{data,cleaned_data} {form,*Form}.*.data', safeFor: ['nosql'] },
     { kind: 'request', names: `${REQUEST}.{json,get_json,data}` },
     {
@@ -111,7 +111,7 @@ const servers: Table = {
   ],
   commands: '*.{command,option,argument,task}',
   routes: '*.route *.{app,api,bp,*router,*blueprint,*_bp,routes}.{get,post,put,patch,delete} *.whitelist',
-  contexts: 'Depends Security *Session BackgroundTasks user current_user',
+  injected: 'Depends Security *Session BackgroundTasks user current_user',
   sinks: [
     { kind: 'xss', names: '*.{mark_safe,Markup,HTMLResponse}', pick: pick.argument(0, 'content') },
     {
@@ -127,6 +127,7 @@ const servers: Table = {
 
 const databases: Table = {
   title: 'DB-API drivers, SQLAlchemy, the Django ORM, pandas and PyMongo',
+  sanitizers: [{ names: '*.sql.{Identifier,Literal}', safeFor: ['sql'] }],
   sinks: [
     {
       kind: 'sql',

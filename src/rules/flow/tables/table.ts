@@ -60,6 +60,8 @@ export interface Table {
   annotations?: Names;
   /** Parameters, by name or type, that a framework fills with its own objects. */
   contexts?: Names;
+  /** More such words, for the parameters of a route. */
+  injected?: Names;
   /** Calls whose result holds their receiver and arguments. */
   passes?: Names;
   /** Calls that write what they read into their last argument. */
