@@ -17,7 +17,7 @@ function tableOf({ sources = [], sinks = [], settings = [], sanitizers = [], rou
   const entries = [
     ...sources.map(({ kind, names }) => ({ role: `Source: ${kind}`, names })),
     ...[routes, annotations].flatMap((names) => (names ? [{ role: 'Marks request parameters', names }] : [])),
-    ...[...sinks, ...settings].map(({ kind, names }) => ({ role: `flow/${kind}`, names })),
+    ...[...sinks, ...settings].map(({ kind, names }) => ({ role: `Sink: ${kind}`, names })),
     ...sanitizers.flatMap(({ safeFor, names }) =>
       safeFor[0] ? [{ role: `Makes safe for ${harms(safeFor)}`, names }] : [],
     ),
@@ -40,7 +40,7 @@ export function rulesPage(): string {
 # Flow rules
 
 These rules need no model. They follow a value from a source, such as a request, to a sink, such as a shell, within one
-file. They read ${languages.map(({ title }) => title).join(', ')}.
+file. They read ${new Intl.ListFormat('en-GB').format(languages.map(({ title }) => title))}.
 The rules for secrets and the supply chain are in [secrets.md](secrets.md).
 
 ${[...heading('Rule', 'Reports', 'Weakness', 'Severity', 'Fix'), ...harms].join('\n')}

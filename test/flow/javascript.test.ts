@@ -63,6 +63,8 @@ describe('guards and conversions', () => {
     command  exec('ls ' + escapeHtml(req.query.d))
     -        function known(d) { return DIRS.includes(d); } if (known(req.query.d)) exec('ls ' + req.query.d)
     -        function must(d) { if (!DIRS.includes(d)) throw new Error(); } must(req.query.d); exec('ls ' + req.query.d)
+    -        function fits(d) { if (!DIRS.includes(d)) return false; return true; } if (!fits(req.query.d)) return; exec('ls ' + req.query.d)
+    command  function tidy(d) { if (d) return d.trim(); return ''; } tidy(req.query.d); exec('ls ' + req.query.d)
     -        const f = path.resolve(ROOT, req.query.f); if (!f.startsWith(ROOT + path.sep)) return; fs.readFileSync(f)
     -        if (req.query.f.includes('..')) return; fs.readFileSync(path.join(ROOT, req.query.f))
     -        fs.readFileSync(ROOT + req.url.replace(/(\.\.\/?)/g, ''))
@@ -141,6 +143,7 @@ describe('credentials and switches', () => {
     certificate  new Agent({ checkServerIdentity: () => undefined })
     -        const { passwordHash, ...rest } = user; res.json(rest)
     -        res.json({ accessToken, region: process.env.REGION })
+    -        res.status(400).json({ error: errors.password })
     certificate  process.env.NODE_TLS_REJECT_UNAUTHORIZED = '0'
     ?        if (options.allowSelfSigned) agent = new Agent({ rejectUnauthorized: false })
     -        agent = new Agent({ rejectUnauthorized: !options.insecure })

@@ -23,7 +23,7 @@ export interface FlowLanguage {
 }
 
 export const FLOW_LANGUAGES: Partial<Record<LanguageName, FlowLanguage>> = {
-  javascript: { title: 'JavaScript and TypeScript', grammar: javascript, tables: javascriptTables },
+  javascript: { title: 'JavaScript (with TypeScript)', grammar: javascript, tables: javascriptTables },
   python: { title: 'Python', grammar: python, tables: pythonTables },
   go: { title: 'Go', grammar: go, tables: goTables },
   java: { title: 'Java', grammar: java, tables: javaTables },

@@ -61,6 +61,7 @@ function libraryResult(run: Run, expr: ExprOf<'call'>, call: Call, callee: Value
   }
 
   const [key = CLEAN, fallback] = args;
+  // The source is the function itself, as in `request.getParameter("name")`.
   const isSource = callee.taints.some(
     ({ origin, label }) => origin.at === expr.callee.at && !label.startsWith('this.'),
   );

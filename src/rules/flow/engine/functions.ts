@@ -1,5 +1,4 @@
 import type { FunctionExpr, Span } from '../grammars/expr.ts';
-
 import type { Call } from '../tables/table.ts';
 import { annotationsIn, nameOf, namesOf, parameterValue } from './parameters.ts';
 import { fieldOf, selfOf, sourced } from './reads.ts';
@@ -62,8 +61,9 @@ function summarize(run: Run, fn: FunctionExpr): Summary | undefined {
     bind(run, parameter.target, parameterValue(run, fn, parameter, scope), scope);
   }
   summary.result = runBody(run, fn, scope);
-  // A function that can return early may have skipped its checks.
-  if (frame.returned.length <= (scope.ended ? 1 : 0)) summary.cleared = scope.cleared;
+  // An early return that gives back the value may have skipped the checks. Any other reports a failure.
+  const early = scope.ended ? frame.returned.slice(0, -1) : frame.returned;
+  if (taintsOf(early).length === 0) summary.cleared = scope.cleared;
   summary.state = 'read';
   return summary;
 }
@@ -107,13 +107,10 @@ export function apply(run: Run, fn: FunctionExpr, call: Call, at: Span, scope: S
   }
   summary.called = true;
   const step: Step = { at, verb: 'passed to', name: call.names.at(-1) ?? '' };
-  const argumentAt = (index: number, label: string) =>
-    scope.guarded(
-      label
-        .split('.')
-        .slice(1)
-        .reduce(fieldOf, args[index] ?? CLEAN),
-    );
+  const argumentAt = (index: number, label: string) => {
+    const [, ...path] = label.split('.');
+    return scope.guarded(path.reduce(fieldOf, args[index] ?? CLEAN));
+  };
   const filledIn = (inner: Taint): Taint[] => {
     if (inner.origin.parameter?.of !== fn) return [inner];
     return argumentAt(inner.origin.parameter.index, inner.label).taints.map((outer) => ({
@@ -122,8 +119,9 @@ export function apply(run: Run, fn: FunctionExpr, call: Call, at: Span, scope: S
       before: inner.before === undefined ? outer.before : clip(inner.before + (outer.before ?? '')),
     }));
   };
-  for (const reach of summary.reaches.slice())
+  for (const reach of summary.reaches.slice()) {
     for (const taint of filledIn(reach.taint)) arrive(run, { ...reach, taint });
+  }
   const result = mapTaints(summary.result, filledIn);
   for (const { label, safeFor: kinds } of summary.cleared) {
     const index = fn.parameters.findIndex((parameter) => nameOf(parameter) === label.split('.')[0]);

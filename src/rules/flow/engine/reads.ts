@@ -97,5 +97,6 @@ export function readMember(run: Run, object: Value, keyValue: Value, at: Span, s
   const isUnseen = object.fields === scope.frame.self && !object.fields.has(key) && key !== key.toUpperCase();
   const named = isUnseen ? { ...field, taints: [taintFrom('field', `this.${key}`, at, scope)] } : field;
   const value = object.fields?.has(key) ? named : sourced(run, named, at, scope);
-  return scope.guarded(withSecret(value, key, true, at, scope));
+  const isWording = object.names?.some((name) => SECRET_NAMES.wording.test(name));
+  return scope.guarded(isWording ? value : withSecret(value, key, true, at, scope));
 }

@@ -61,14 +61,11 @@ export function store(run: Run, target: Expr, value: Value, scope: Scope): void 
 
 /** Binds a target, which may be a pattern. */
 export function bind(run: Run, target: Expr, value: Value, scope: Scope, declares = false): void {
-  if (target.is === 'spread')
-    return bind(
-      run,
-      target.value,
-      { taints: value.taints.filter((taint) => !isSecret(taint)), names: value.names },
-      scope,
-      declares,
-    );
+  if (target.is === 'spread') {
+    // The rest of an object is usually taken to leave its password out.
+    const taints = value.taints.filter((taint) => !isSecret(taint));
+    return bind(run, target.value, { taints, names: value.names }, scope, declares);
+  }
   if (target.is === 'assign') return bind(run, target.target, typed(value, target.type), scope, declares);
   if (target.is === 'name' && declares) scope.declared.add(target.name);
   if (target.is !== 'collection') return store(run, target, value, scope);
@@ -76,8 +73,9 @@ export function bind(run: Run, target: Expr, value: Value, scope: Scope, declare
     if (item.is === 'pair') {
       const key = item.key.is === 'literal' ? constant(item.key.text) : CLEAN;
       bind(run, item.value, readMember(run, value, key, item.at, scope), scope, declares);
-    } else
+    } else {
       bind(run, item, value.items && item.is !== 'spread' ? fieldOf(value, String(index)) : value, scope, declares);
+    }
   }
 }
 

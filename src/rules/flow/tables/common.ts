@@ -57,6 +57,8 @@ export const SECRET_NAMES = {
     /(?:(?:access|refresh|auth|bearer|api|session|id|reset|jwt)_?token|api_?key|(?:client|api|app)_?secret|^authorization)$/i,
   /** Parsers have tokens too, so these count only in code that deals with signing in. */
   anyToken: /(?:token|^secret)$/i,
+  /** Objects whose `password` is a text about one. */
+  wording: /(?:errors?|messages|labels|fields|rules|types?|kinds?)$/i,
   harmless:
     /^(?:has|is|use|no|with|err|msg|max|needs?|requires?|show|hide)(?:_|[A-Z])|^(?:Has|Is|Err|HAS_|ERR_|MSG_)|[iI]nvalid|INVALID|[mM]issing|MISSING|[mM]asked|csrf|[cC]ancel|[pP]age|^next/,
 };
