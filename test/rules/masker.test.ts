@@ -33,6 +33,20 @@ describe('masks', () => {
     expect(leaks).toEqual([]);
   });
 
+  test.each([
+    ['a.yml', 'db:\n  password: § # live\n'],
+    ['a.yml', 'environment:\n  - DB_PASSWORD=§\n'],
+    ['a.sh', 'db_password=§\n'],
+    ['a.ini', 'password = §\r\n'],
+    ['', '+12 export DB_PASSWORD=§\n'],
+  ])('all of an unquoted password, whatever its symbols: %s %j', (path, text) => {
+    for (const symbols of ["'", '"', '`', '\\w', '&ab=', ';Ab=', '</', ')']) {
+      const [head, tail] = [fakeChars('head', 9), fakeChars('tail', 9)];
+      for (const value of [`k${symbols}7${head}#${tail}`, `${head}!7${tail}${symbols}`])
+        expect(maskFile(path, text.replace('§', value))).toBe(text.replace('§', MASK));
+    }
+  });
+
   test('a named value and nothing around it, in a file and in a prompt', () => {
     const value = fakePassword();
     for (const [path, text] of namedSamples(value)) {

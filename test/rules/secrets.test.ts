@@ -80,6 +80,7 @@ describe('is quiet on', () => {
     [{ alg: 'HS256' }, claims].map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).join('.') +
     `.${fakeChars(0, 43)}`;
   test.each([
+    ['look-ups without quotes', 'SECRET_KEY=b64decode(k1)[:32]+IV2\nDB_PASSWORD=%env(resolve:DB_PW2)%'],
     ['a wrong checksum', `GITHUB_TOKEN = "ghp_${fakeChars(0, 36)}"`],
     ['placeholders', `token = "ghp_${'x'.repeat(36)}"; api_key = "your-api-key-goes-here"; secret = "<client secret>"`],
     ['counted-off values', `api_key = "sk-${'1234567890abcdef'.repeat(3)}"`],

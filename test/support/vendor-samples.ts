@@ -107,6 +107,9 @@ export function vendorSamples(seed: number): Record<string, string> {
 /** Files that give a value to a secret-sounding name, as many languages and formats do it. */
 export const namedSamples = (value: string): [path: string, text: string][] => [
   ['a.js', `const apiKey = '${value}';`],
+  ['A.cs', `public string ClientSecret { get; set; } = "${value}";`],
+  ['Info.plist', `<key>ApiSecret</key>\n<string>${value}</string>`],
+  ['a.ps1', `$password = ConvertTo-SecureString "${value}" -AsPlainText`],
   ['a.js', `const secret = process.env.JWT_SECRET || '${value}';`],
   ['a.js', `fetch(url, { headers: { Authorization: 'Bearer ${value}' } });`],
   ['a.js', `const SIGNING_SECRET =\n  '${value}';`],

@@ -1,3 +1,4 @@
+import type { Format } from './credential-files.ts';
 import { isReference, isStrongPassword, mayBePassword } from './passwords.ts';
 import { isPlaceholder, looksMadeUp, looksRandom } from './randomness.ts';
 import { kindOfName, type NameKind } from './secret-names.ts';
@@ -21,11 +22,8 @@ const NO_SECRET =
 const GRANTS_ACCESS = /(?:api|access|admin|auth|encryption|master|private|signing).?(?:key|token)$/i;
 const VERSION = /^[\^~<>=v]*\d+\.\d+/;
 
-/**
- * Values given to secret-sounding names, in any syntax. With `isConfig`, a word without quotes is a value; in code it is
- * a variable.
- */
-export function findAssignments(text: string, offsets: number[], isConfig: boolean): Secret[] {
+/** Values given to secret-sounding names, in any syntax. */
+export function findAssignments(text: string, offsets: number[], format: Format): Secret[] {
   const secrets: Secret[] = [];
   let next = 0;
   for (const offset of offsets) {
@@ -34,13 +32,18 @@ export function findAssignments(text: string, offsets: number[], isConfig: boole
     next = offset + match[0].length;
     if (matchAt(PROSE, text, next)) continue;
     const name = match[1] + match[0];
-    const value = readValue(text, next, name, isConfig);
+    const value = readValue(text, next, name, format);
     const kind = value && value.text.length >= 4 && kindOfName(name);
     const verdict = kind && judge(value, kind, name);
     if (!verdict) continue;
     const end = value.start + value.text.length;
     const what = /pass|pwd|identified/i.test(name) ? 'password' : 'secret';
-    secrets.push({ start: value.start, end, kind: what, sure: verdict === 'sure' && 'outside tests' });
+    secrets.push({
+      start: value.start,
+      end,
+      kind: what,
+      sure: verdict === 'sure' && !value.isDoubtful && 'outside tests',
+    });
     next = end;
   }
   return secrets;
@@ -62,7 +65,9 @@ function judge(
     return isStrongPassword(decodeBase64(text).replace(/^[^:]*:/, '')) ? 'sure' : 'unsure';
   // In code, only length and digits tell a value without quotes from a terse variable.
   if (!isLiteral && (text.length < 16 || !/\d.*\d|[+/=]|^\w{24}/.test(text))) return undefined;
-  const isPattern = /\\[dwsb]|\]\{\d|\][+*]/.test(text);
+  // One such mark may be chance.
+  const isPattern =
+    (text.match(/^[(^[/\\]|\\[dwsb]|\]\{\d|\][+*]|[$+*]$/g)?.length ?? 0) > 1 && /\\[dwsb]|\][{+*]/.test(text);
   if (kind === 'password' && isStrongPassword(text) && !isPattern) return 'sure';
   const isToken = text.length >= (kind === 'key' ? 16 : 12) && /^[\w+/=.~:|$!#%@*^&()?-]+$/.test(text) && !isPattern;
   if (isToken && looksRandom(text))

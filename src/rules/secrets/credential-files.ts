@@ -17,7 +17,13 @@ export function isCredentialFile(path: string): boolean {
   return CREDENTIAL_FILES.some((pattern) => pattern.test(name)) && !EXCEPTIONS.test(name);
 }
 
-/** A file whose values need no quotes. */
-export const isConfigFile = (path: string): boolean =>
-  /\.(?:ya?ml|properties|ini|cfg|cnf|conf|config|xml|service)$|(?:^|[/.])(?:env|dockerfile)(?:\.[^/]*)?$/i.test(path) ||
-  isCredentialFile(path);
+/** A word without quotes is a value in configuration, a value after `name=` in a shell, and a variable in code. */
+export type Format = 'config' | 'shell' | 'code';
+
+const CONFIG_FILE =
+  /\.(?:ya?ml|properties|ini|cfg|cnf|conf|config|xml|plist|service)$|(?:^|[/.])(?:env|dockerfile)(?:\.[^/]*)?$/i;
+
+export function formatOf(path: string): Format {
+  if (CONFIG_FILE.test(path) || isCredentialFile(path)) return 'config';
+  return /\.(?:ba|z)?sh$/.test(path) ? 'shell' : 'code';
+}

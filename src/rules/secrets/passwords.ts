@@ -4,7 +4,7 @@ import { isPlaceholder, looksMadeUp, looksRandom, oddness } from './randomness.t
 export const isReference = (value: string): boolean =>
   /^[$%@:&*!]\(?[A-Za-z_][\w.:]*[)%@]?$/.test(value)
     ? oddness(value.slice(1)) < 0.4
-    : /[$#]\{[\w\s.:{(["'-]|\{\{|^\{[\w.()[\]]*\}$|\{[a-z_.]*\}|^\$\(|^\$\d$|^%(?:\(\w+\))?[a-z]$|<%|\\\(\w+\)/.test(
+    : /[$#]\{[\w\s.:{(["'-]|\{\{|^\{[\w.()[\]]*\}$|\{[a-z_.]*\}|^\$\(|^\$\d$|^%(?:\(\w+\))?[a-z]$|^%env\(|<%|\\\(\w+\)/.test(
         value,
       );
 

@@ -1,6 +1,6 @@
 import { findAssignments, NAME_KEYWORDS } from './assignments.ts';
 import { findConnectionStrings, LOGIN_KEYWORDS } from './connection-strings.ts';
-import { isConfigFile } from './credential-files.ts';
+import { formatOf } from './credential-files.ts';
 import { keywordFinder } from './keywords.ts';
 import { isStrongPassword } from './passwords.ts';
 import { findPrivateKeys, KEY_KEYWORDS } from './private-keys.ts';
@@ -17,7 +17,7 @@ export function findSecrets(text: string, path = ''): Secret[] {
   findKeywords ??= keywordFinder([KEY_KEYWORDS, tokenKeywords(), LOGIN_KEYWORDS, NAME_KEYWORDS]);
   const [keys = [], tokens = [], logins = [], names = []] = findKeywords(text);
   const formats = [...findPrivateKeys(text, keys), ...findTokens(text, tokens)];
-  const guesses = [...findConnectionStrings(text, logins), ...findAssignments(text, names, isConfigFile(path))];
+  const guesses = [...findConnectionStrings(text, logins), ...findAssignments(text, names, formatOf(path))];
   if (BARE_SECRET_FILE.test(path)) guesses.push(...findLastFields(text));
   // A format that fails its own check is not reported for the name that it was given.
   const settled = new Set(formats.filter(({ failedCheck }) => failedCheck).map(({ start }) => start));

@@ -1,3 +1,4 @@
+import type { LineRange, SourceFile } from '../../input/subject.ts';
 import { additionTest, lineFinder } from '../added-lines.ts';
 import type { Rule, RuleFinding } from '../rule.ts';
 import { findSecrets } from './scan.ts';
@@ -6,24 +7,29 @@ import type { Secret } from './secret.ts';
 const TEST_PATH =
   /(?:^|[/._-])(?:tests?|specs?|testdata|testing|fixtures?|mocks?|cassettes|snap|snapshots|e2e|stories|conftest)[/._-]|[a-z](?:Tests?|Spec)[./]/;
 
-export const secretRule: Rule = ({ path, after, edits }) => {
-  if (!after || edits.every((edit) => edit.afterCount === 0)) return { findings: [] };
+export const secretRule: Rule = (file) => ({
+  findings: addedSecrets(file).map(({ secret, start, end }) => ({ ...describe(secret), line: start, endLine: end })),
+});
+
+/** The sure secrets on added lines: each value once, and one to a line. */
+export function addedSecrets({ path, after, edits }: SourceFile): (LineRange & { secret: Secret; value: string })[] {
+  if (!after || edits.every((edit) => edit.afterCount === 0)) return [];
   const isTest = TEST_PATH.test(path);
   const secrets = findSecrets(after.text, path).filter(({ sure }) => sure === 'always' || (sure && !isTest));
-  if (secrets.length === 0) return { findings: [] };
+  if (secrets.length === 0) return [];
 
   const [lineAt, isAdded] = [lineFinder(after.text), additionTest(edits)];
-  const findings: RuleFinding[] = [];
-  const reported = new Set<string>();
-  for (const secret of secrets) {
-    const [line, endLine] = [lineAt(secret.start), lineAt(secret.end - 1)];
+  const seen = new Set<string>();
+  let lastLine = 0;
+  return secrets.flatMap((secret) => {
+    const [start, end] = [lineAt(secret.start), lineAt(secret.end - 1)];
     const value = after.text.slice(secret.start, secret.end);
-    if (reported.has(value) || line <= (findings.at(-1)?.endLine ?? 0) || !isAdded(line, endLine)) continue;
-    reported.add(value);
-    findings.push({ ...describe(secret), line, endLine });
-  }
-  return { findings };
-};
+    if (seen.has(value) || start <= lastLine || !isAdded(start, end)) return [];
+    seen.add(value);
+    lastLine = end;
+    return { secret, value, start, end };
+  });
+}
 
 function describe({ kind, sure }: Secret): Omit<RuleFinding, 'line'> {
   return {

@@ -1,4 +1,6 @@
+import type { Format } from './credential-files.ts';
 import { isStrongPassword } from './passwords.ts';
+import { looksRandom } from './randomness.ts';
 import { matchAt } from './secret.ts';
 
 const source = String.raw;
@@ -14,6 +16,8 @@ const ASSIGNS = new RegExp(
     source`${CLOSE},?(?:${NEXT_LINE}|${GAP})\\?"?[vV]alue\\?"?${GAP}[:=]`,
     source`: [|>][+-]?${NEXT_LINE}`,
     OPERATOR,
+    source` \{ get;[\w; ]{1,20}\} =`,
+    source`</key>(?:${NEXT_LINE}|${GAP})<string>`,
     source`"?>`,
     source`(?<=(?:--|ENV |requirepass|[bB]earer|password)[\w-]{0,60}) `,
   ].join('|'),
@@ -23,6 +27,7 @@ const ASSIGNS = new RegExp(
 const PRECEDES = new RegExp(
   [
     source`${OPERATOR}${GAP}(?:[(\\]?${NEXT_LINE}|(?<wrapper>(?:new )?[\w.:[\]]{1,30}\())`,
+    source`${OPERATOR}${GAP}ConvertTo-SecureString(?: -String)?`,
     source`" \{[^{}]{0,200}?default${GAP}=`,
     source`\\?["']\)?(?:,(?: default=)?| or|\.unwrap_or\()`,
     source`\(| `,
@@ -33,9 +38,15 @@ const QUOTED = /([ \t]{0,40}(?:[bruLf@]|u8)?("""|\\{0,3}["'`]))((?!["'`])[^\n]{0
 const BARE =
   /([ \t]{0,40}((?:Bearer|Basic|[Tt]oken) )?)((?:(?<= )[=&]|[^\s"'`\\=>:&])[^\s"'`\\]{3,200}(?:\.?[\w+/-]+){0,3}={0,2})/y;
 
+/** A setting that has its line to itself, so that no symbol ends its value. */
+const OPENS_LINE = /(?:^|\n)[ \t\d+#-]*(?:(?:export|set|local|readonly|ENV|ARG) +)?$/;
+const REST_OF_LINE = /([ \t]{0,40})([^\s"'`$[{]\S{9,200})(?=[ \t]*(?:\r?\n|$)| +[#\\])/y;
+const EXPRESSION = /^[\w.:>-]+[([].*[)\]][,;]?$|\$[{(]\w|\{\{/;
+
 const NEXT_FIELD = /(?:[&;,][A-Za-z_][\w-]{1,30}=|;[A-Z][a-z]+$|<\/).*/;
 const PUNCTUATION = /[,;.)\]}]{1,8}$/;
 const CALL_OR_LIST = /^[\w.]+[([]["'\w.]*$|^[[{]/;
+const CALL = /^[a-z][a-z\d_.]{3,}\([\w,.]*[)"']/;
 const TOKEN = /^[\w+/.~-]+=*$/;
 const MEMBER = /^[\w.]{1,24}\.[A-Za-z_]\w{0,24}$/;
 
@@ -46,11 +57,14 @@ export interface Value {
   isLiteral: boolean;
   /** The syntax gives it to the name, and does not merely put it nearby. */
   isAssigned: boolean;
-  isBasic: boolean;
+  isBasic?: boolean;
+  /** It may be terse code, so it is masked and not reported. */
+  isDoubtful?: boolean;
 }
 
 /** The value that follows a name which ends at `offset`, in any language or configuration format. */
-export function readValue(text: string, offset: number, name: string, isConfig: boolean): Value | undefined {
+export function readValue(text: string, offset: number, name: string, format: Format): Value | undefined {
+  const isConfig = format === 'config';
   const assigns = matchAt(ASSIGNS, text, offset)?.[0] ?? '';
   const before = text.slice(Math.max(0, offset - name.length - 3), offset - name.length);
   // Neither an element's text, the next word, nor the other arm of `ok ? "pass" : "fail"`
@@ -63,24 +77,48 @@ export function readValue(text: string, offset: number, name: string, isConfig: 
   const argument = precedes && readQuoted(text, offset + precedes[0].length, isSetter);
   if (argument) return argument;
 
-  const [, lead = '', scheme, bare] = (assigns && matchAt(BARE, text, offset + assigns.length)) || [];
   // A badge's token shows nothing but the badge.
-  if (!bare || text.endsWith('.svg?token', offset)) return undefined;
+  if (!assigns || text.endsWith('.svg?token', offset)) return undefined;
+  const start = offset + assigns.length;
   // A variable in a shell, an option, or a parameter of an address or a connection string
   const isTight =
-    assigns === '=' && lead === '' && (/^[A-Z\d_]+$|^-|^(?:Password|Pwd)$/.test(name) || /[?&;]$/.test(before));
+    assigns === '=' &&
+    !/[ \t]/.test(text.charAt(start)) &&
+    (format === 'shell' || /^[A-Z\d_]+$|^-|^(?:Password|Pwd)$/.test(name) || /[?&;]$/.test(before));
   const isLiteral = isTight || (isConfig && assigns !== ' ');
+  const generated = (isLiteral || /^[:=]$/.test(assigns)) && readGenerated(text, offset - name.length, start);
+  if (generated && (isLiteral || !/[,;]$/.test(generated.text))) return { ...generated, isDoubtful: !isLiteral };
+
+  const [, lead = '', scheme, bare] = matchAt(BARE, text, start) ?? [];
+  if (!bare || (format === 'code' && CALL.test(bare))) return undefined;
   const isYamlScalar = isConfig && assigns.startsWith(':') && lead !== '';
   const value = (isYamlScalar ? bare : bare.replace(NEXT_FIELD, '')).replace(PUNCTUATION, '');
   if (isLiteral ? CALL_OR_LIST.test(value) && !isStrongPassword(value) : !TOKEN.test(value) || MEMBER.test(value))
     return undefined;
   return {
     text: value,
-    start: offset + assigns.length + lead.length,
+    start: start + lead.length,
     isLiteral,
     isAssigned: isLiteral,
     isBasic: scheme === 'Basic ',
   };
+}
+
+/** A password from a generator, with symbols that would end any other value. */
+function readGenerated(text: string, nameStart: number, offset: number): Value | undefined {
+  const [, lead = '', word] = matchAt(REST_OF_LINE, text, offset) ?? [];
+  if (
+    !word ||
+    TOKEN.test(word) ||
+    EXPRESSION.test(word) ||
+    !isStrongPassword(word) ||
+    !looksRandom(word) ||
+    CALL.test(word)
+  )
+    return undefined;
+  return OPENS_LINE.test(text.slice(Math.max(0, nameStart - 80), nameStart))
+    ? { text: word, start: offset + lead.length, isLiteral: true, isAssigned: true }
+    : undefined;
 }
 
 function readQuoted(text: string, offset: number, isAssigned: boolean): Value | undefined {
