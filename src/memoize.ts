@@ -1,8 +1,19 @@
-export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const results = new Map<Key, { value: Value }>();
+interface Results<Key, Value> {
+  get(key: Key): { value: Value } | undefined;
+  set(key: Key, result: { value: Value }): void;
+}
+
+export function memoize<Key, Value>(
+  compute: (key: Key) => Value,
+  results: Results<Key, Value> = new Map(),
+): (key: Key) => Value {
   return (key) => {
     const result = results.get(key) ?? { value: compute(key) };
     results.set(key, result);
     return result.value;
   };
 }
+
+/** Keeps each result only as long as its key lives. */
+export const memoizeWeakly = <Key extends object, Value>(compute: (key: Key) => Value): ((key: Key) => Value) =>
+  memoize(compute, new WeakMap());

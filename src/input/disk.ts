@@ -1,6 +1,7 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, readSync, realpathSync } from 'node:fs';
 import type { Stats } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { memoize } from '../memoize.ts';
 import { MAX_CONTEXT_BYTES } from './limits.ts';
 import { SAMPLE_BYTES } from './text.ts';
 
@@ -51,12 +52,10 @@ export function readIfPresent(path: string, limit = MAX_CONTEXT_BYTES): Buffer |
 
 /** Gives the place on disk of a project path, unless the way there leaves the project or passes through a link. */
 export function locator(project: string): (path: string) => string | undefined {
-  const isReal = new Map<string, boolean>();
+  const isReal = memoize((folder: string) => realPathOf(folder) === folder);
   return (path) => {
     if (!isProjectPath(path)) return undefined;
     const place = join(project, path);
-    const folder = dirname(place);
-    if (!isReal.has(folder)) isReal.set(folder, realPathOf(folder) === folder);
-    return isReal.get(folder) ? place : undefined;
+    return isReal(dirname(place)) ? place : undefined;
   };
 }

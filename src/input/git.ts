@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
-import { dirname, resolve } from 'node:path';
+import { dirname, isAbsolute, resolve } from 'node:path';
 import { hasCode, UserError } from '../errors.ts';
+import { memoizeWeakly } from '../memoize.ts';
+import { borrowedHistory } from './borrowed.ts';
 import { isInside, realPathOf } from './disk.ts';
 
 export interface Repository {
@@ -32,6 +34,7 @@ const INHERITED =
 
 /** Runs git so that nothing in the repository can start a program, reach the network or hide a change. */
 export async function git(repository: Repository, args: string[], options: GitOptions = {}): Promise<string> {
+  await checkHistory(repository);
   const [command = '', ...rest] = args;
   const isDiff = command.startsWith('diff');
   const readsWorkTree = isDiff && command !== 'diff-tree' && !rest.includes('--cached');
@@ -46,19 +49,25 @@ export async function git(repository: Repository, args: string[], options: GitOp
 /** The records of `-z` output. */
 export const records = (output: string): string[] => output.split('\0').slice(0, -1);
 
-const configs = new WeakMap<Repository, Promise<Map<string, string>>>();
+/** Only the user can vouch for history outside the project, so the repository's own config does not count. */
+const checkHistory = memoizeWeakly(async (repository: Repository) => {
+  const cause = borrowedHistory(repository);
+  if (!cause) return;
+  const args = ['-C', repository.top, 'config', '-z', '--show-scope', '--path', '--get-all', 'safe.directory'];
+  const fields = records(await run(args, environment(repository), { mayFindNothing: true }));
+  const trusted = fields.filter((_, index) => index % 2 && /^(system|global|command)$/.test(fields[index - 1] ?? ''));
+  if (trusted.some((folder) => folder === '*' || (isAbsolute(folder) && realPathOf(folder) === repository.top))) return;
+  throw new UserError(
+    `${repository.top} takes its history from outside the project: ${cause}. If you set it up that way, allow it with "git config --global --add safe.directory" and that path.`,
+  );
+});
 
 /** The settings that bear on how working files are read. Ask early, and it is ready when a diff needs it. */
-export function workTreeConfig(repository: Repository): Promise<Map<string, string>> {
-  const read = async () => {
-    const args = ['config', '-z', '--get-regexp', String.raw`^(filter\.|core\.autocrlf$)`];
-    const entries = records(await git(repository, args, { mayFindNothing: true })).map((entry) => entry.split('\n'));
-    return new Map(entries.map(([key = '', value = 'true']) => [key, value]));
-  };
-  const config = configs.get(repository) ?? read();
-  configs.set(repository, config);
-  return config;
-}
+export const workTreeConfig = memoizeWeakly(async (repository: Repository): Promise<Map<string, string>> => {
+  const args = ['config', '-z', '--get-regexp', String.raw`^(filter\.|core\.autocrlf$)`];
+  const entries = records(await git(repository, args, { mayFindNothing: true })).map((entry) => entry.split('\n'));
+  return new Map(entries.map(([key = '', value = 'true']) => [key, value]));
+});
 
 async function withoutFilters(repository: Repository): Promise<string[]> {
   const keys = [...(await workTreeConfig(repository)).keys()].filter((key) => key.startsWith('filter.'));

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import ignore, { type Ignore } from 'ignore';
+import ignore from 'ignore';
+import { memoize } from '../memoize.ts';
 import { pace } from '../pace.ts';
 import { SUBMODULE_MODE } from './compare.ts';
 import { locator, readIfPresent } from './disk.ts';
@@ -54,28 +55,23 @@ export async function listFolder(top: string, start = '', signal?: AbortSignal):
 /** Applies the `.gitignore` files under `top` as git does: the deepest decides, and an ignored folder takes all. */
 export function ignoreTest(top: string): PathTest {
   const locate = locator(top);
-  const rulesByFolder = new Map<string, Ignore | undefined>();
-  const ignoredFolders = new Map<string, boolean>();
-
-  function rulesIn(folder: string): Ignore | undefined {
-    if (!rulesByFolder.has(folder)) {
-      const place = locate(`${folder}.gitignore`);
-      const own = place && readIfPresent(place)?.toString();
-      const patterns = folder ? own : [...ALWAYS_IGNORED, own?.replace(/^\uFEFF/, '')].join('\n');
-      rulesByFolder.set(
-        folder,
-        patterns
-          ? ignore({ allowRelativePaths: true, ignorecase: process.platform !== 'linux' }).add(patterns)
-          : undefined,
-      );
-    }
-    return rulesByFolder.get(folder);
-  }
+  const rulesIn = memoize((folder: string) => {
+    const place = locate(`${folder}.gitignore`);
+    const own =
+      place &&
+      readIfPresent(place)
+        ?.toString()
+        .replace(/^\uFEFF/, '');
+    const patterns = folder ? own : [...ALWAYS_IGNORED, own].join('\n');
+    return patterns
+      ? ignore({ allowRelativePaths: true, ignorecase: process.platform !== 'linux' }).add(patterns)
+      : undefined;
+  });
+  const isIgnoredFolder = memoize(isIgnored);
 
   function isIgnored(path: string): boolean {
     const parent = parentOf(path);
-    if (parent && !ignoredFolders.has(parent)) ignoredFolders.set(parent, isIgnored(parent));
-    if (ignoredFolders.get(parent)) return true;
+    if (parent && isIgnoredFolder(parent)) return true;
     for (let folder = parent; ; folder = parentOf(folder)) {
       const verdict = rulesIn(folder)?.test(path.slice(folder.length));
       if (verdict?.ignored || verdict?.unignored || !folder) return verdict?.ignored ?? false;

@@ -13,9 +13,8 @@ export const objectId = (type: 'blob' | 'tree', bytes: Uint8Array, algorithm = '
 /** Keeps the newest entries. What an object id names never changes, so no entry goes stale. */
 function remember<T>(cache: Map<string, T>, key: string, value: T, capacity: number): T {
   cache.set(key, value);
-  for (const oldest of cache.keys())
-    if (cache.size > capacity) cache.delete(oldest);
-    else break;
+  const [oldest = key] = cache.keys();
+  if (cache.size > capacity) cache.delete(oldest);
   return value;
 }
 
@@ -25,7 +24,7 @@ const SMALL_BLOB_BYTES = 64 * 1024;
 const SMALL_BLOB_COUNT = 256;
 
 export function readTree(repository: Repository, commit: string): Promise<Tree> {
-  const key = `${repository.commonDir}:${commit}`;
+  const key = `${repository.top}:${commit}`;
   const list = async () => {
     const tree = new Map<string, string>();
     for (const entry of records(await git(repository, ['ls-tree', '-r', '-z', '--full-tree', commit]))) {
@@ -49,7 +48,7 @@ export async function readBlobs(
   signal?: AbortSignal,
 ): Promise<Map<string, Buffer>> {
   const blobs = new Map<string, Buffer>();
-  const keyOf = (id: string) => `${repository.commonDir}:${id}`;
+  const keyOf = (id: string) => `${repository.top}:${id}`;
   const wanted = new Set<string>();
   for (const id of ids) {
     const known = smallBlobs.get(keyOf(id));

@@ -19,7 +19,10 @@ export const skipped = (entry: FileEntry, why: string): SourceFile => ({
   unread: { status: 'skipped', why },
 });
 
+export const withExcludeAdvice = (cause: string): string =>
+  `${cause}; to leave it out, add it to "exclude" in .coldread.json`;
+
 export const unreviewed = (entry: FileEntry, cause: string): SourceFile => ({
   ...describeFile(entry),
-  unread: { status: 'unreviewed', why: `${cause}; to leave it out, add it to "exclude" in .coldread.json` },
+  unread: { status: 'unreviewed', why: withExcludeAdvice(cause) },
 });

@@ -180,6 +180,14 @@ describe('never passes over a fault', () => {
     expect((await fromDiff(' \n')).files).toEqual([]);
   });
 
+  test.each([
+    ['*** Begin Patch\n*** Update File: a.js\n@@\n-a\n+b\n*** End Patch\n', /apply_patch/],
+    ['| --- a/a.js\n| +++ b/a.js\n| @@ -1 +1 @@\n| -a\n| +b\n', /something in front/],
+    ['change.patch', /file name/],
+  ])('a near miss, by its cause: %j', async (text, cause) => {
+    await expect(fromDiff(text)).rejects.toThrow(cause);
+  });
+
   test('input that is too large, missing or a folder', async () => {
     const endless = new Readable({ read: () => endless.push(Buffer.alloc(1 << 24)) });
     await expect(readDiffText(endless)).rejects.toThrow(/larger than 100 MB/);

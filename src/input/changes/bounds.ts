@@ -9,8 +9,8 @@ export interface Bounds {
   /** A commit. Absent before the first one. */
   from?: string;
   to: { commit: string } | 'index' | 'work';
-  /** Set when the branch's own commits could not be told from the rest. */
-  lacksDefaultBranch?: boolean;
+  /** Set when the branch's own commits could not be told from the rest: what is missing for that. */
+  lacks?: 'default branch' | 'upstream';
 }
 
 const DEFAULT_BRANCHES = ['main', 'master', 'trunk', 'develop'];
@@ -30,7 +30,8 @@ export async function findBounds(repository: Repository, input: GitInput): Promi
   if (!tips.length && isShallow(repository)) throw new UserError(`${NO_DEFAULT_BRANCH} ${DEEPEN}`);
   // On the default branch itself, the work is what has not been pushed.
   const others = tips.filter(({ name }) => name !== head.name);
-  if (!others[0]) return { from: head.commit, to: 'work', lacksDefaultBranch: !tips.length };
+  if (tips.length && !others.length) others.push(...(await upstreamOf(repository, head)));
+  if (!others[0]) return { from: head.commit, to: 'work', lacks: tips.length ? 'upstream' : 'default branch' };
   const commits = others.map(({ commit }) => commit);
   return { from: await forkPoint(repository, head.commit, commits, others[0].name), to: 'work' };
 }
@@ -59,12 +60,19 @@ async function since(repository: Repository, base: string): Promise<Bounds> {
 /** The remote's default branch and the local one of that name, as far as they exist. */
 async function defaultBranchTips(repository: Repository): Promise<Ref[]> {
   const declared = (await readRef(repository, 'refs/remotes/origin/HEAD'))?.name.replace('refs/remotes/origin/', '');
-  for (const branch of declared ? [declared] : DEFAULT_BRANCHES) {
+  for (const branch of declared ? [declared, ...DEFAULT_BRANCHES] : DEFAULT_BRANCHES) {
     const places = ['remotes/origin', 'remotes/upstream', 'heads'];
     const refs = await Promise.all(places.map((place) => readRef(repository, `refs/${place}/${branch}`)));
     if (refs.some(Boolean)) return refs.filter((ref) => ref !== undefined);
   }
   return [];
+}
+
+/** For a remote with another name than the usual ones. */
+async function upstreamOf(repository: Repository, branch: Ref): Promise<Ref[]> {
+  const name = (await git(repository, ['for-each-ref', '--format=%(upstream)', branch.name])).trim();
+  const upstream = await readRef(repository, name);
+  return upstream ? [upstream] : [];
 }
 
 /** Where the work left the nearest of `tips`. What an unfinished merge brings in from them is not part of it. */

@@ -9,7 +9,7 @@ import { findRepository } from '../project-folder.ts';
 import { diskStore, once, openRevision, treeStore } from '../revision.ts';
 import type { SourceFile, Subject } from '../subject.ts';
 import { EXCLUDED, isPrivateFile, NESTED_REPOSITORY, PRIVATE, skipped, unreviewed } from '../unread.ts';
-import { findBounds, NO_DEFAULT_BRANCH, type GitInput } from './bounds.ts';
+import { findBounds, NO_DEFAULT_BRANCH, type Bounds, type GitInput } from './bounds.ts';
 import { listChanges, type Change } from './list.ts';
 import { readChanges } from './read.ts';
 
@@ -40,7 +40,7 @@ export async function loadChanges(input: GitInput, root: string, signal?: AbortS
     else toRead.push(change);
   }
   const files = [...leftOut, ...(await readChanges(repository, toRead, config.encoding, signal))];
-  if (bounds.lacksDefaultBranch && !files.length) throw new UserError(NO_DEFAULT_BRANCH);
+  if (bounds.lacks === 'default branch' && !files.length) throw new UserError(NO_DEFAULT_BRANCH);
 
   const store =
     to === 'work'
@@ -57,8 +57,17 @@ export async function loadChanges(input: GitInput, root: string, signal?: AbortS
     revision: openRevision(store, config),
     base: openRevision(baseStore, config),
     config,
-    notes: bounds.lacksDefaultBranch ? [`Only uncommitted work was reviewed. ${NO_DEFAULT_BRANCH}`] : [],
+    notes: notesOn(bounds, files),
   };
+}
+
+/** A review of nothing, or of less than was meant, must not look like a review of the branch. */
+function notesOn({ lacks, to }: Bounds, files: SourceFile[]): string[] {
+  const advice = 'To review commits, name a base such as "HEAD~1".';
+  if (lacks === 'default branch') return [`Only uncommitted work was reviewed. ${NO_DEFAULT_BRANCH}`];
+  if (lacks)
+    return [`Only uncommitted work was reviewed, as this is the default branch and it has no upstream. ${advice}`];
+  return to === 'work' && !files.length ? [`Nothing differs from the base. ${advice}`] : [];
 }
 
 function openRepository(root: string): Repository {

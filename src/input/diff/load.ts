@@ -16,10 +16,13 @@ import { parseDiff } from './parse.ts';
 import type { Patch } from './patch.ts';
 import { netPatches } from './series.ts';
 import { completeAll } from './versions.ts';
+import { withdrawnSecrets } from './withdrawn.ts';
 
 /** Lines that a diff skips still take memory, as empty ones. */
 const MAX_SKIPPED_LINES = 50_000_000;
 const PATCHWORK = 'Some patches to one file do not follow from each other. All were read, but their lines may be off.';
+const WITHDRAWN =
+  'An "earlier version" holds a secret that a later commit removes. It stays in the history: revoke it, and squash the commits.';
 const INSTRUCTIONS = /(^|\/)(REVIEW|AGENTS)\.md$/;
 
 /** Reads diff text, and completes its files from the project at `root` where they match. */
@@ -65,6 +68,12 @@ export async function loadDiff(text: string, root: string, signal?: AbortSignal)
       : (completed.get(patch) ?? sparseFile(patch, !!cut && patch === short));
     files.push(crossesExclusion(patch, isExcluded) ? acrossExclusion(file, isExcluded(file.path), paths) : file);
   }
+  const standing = new Set(net);
+  const steps = diff.patches.filter((patch) => !standing.has(patch) && !isExcluded(prefix + patch.path));
+  const withdrawn = (await withdrawnSecrets(steps, files, signal)).map((file) => ({
+    ...file,
+    path: prefix + file.path,
+  }));
   if (cut) files.push(missingRest(cut));
 
   const isMatched = [...completed].some(([{ binary }]) => !binary);
@@ -74,11 +83,14 @@ export async function loadDiff(text: string, root: string, signal?: AbortSignal)
     show: (path) =>
       path.startsWith(prefix) ? path.slice(prefix.length) : '../'.repeat(prefix.split('/').length - 1) + path,
     mode: 'change',
-    files,
+    files: [...files, ...withdrawn],
     revision: belongs ? openRevision(overlay(checkout.disk, afterTexts(files)), config) : undefined,
     base: baseStore && openRevision(baseStore, config),
     config,
-    notes: patches.some(({ isPatchwork }) => isPatchwork) ? [PATCHWORK] : [],
+    notes: [
+      ...(patches.some(({ isPatchwork }) => isPatchwork) ? [PATCHWORK] : []),
+      ...(withdrawn.length ? [WITHDRAWN] : []),
+    ],
   };
 }
 

@@ -27,6 +27,13 @@ const NEXT_PART = /^(@@|diff |--- |Index: |=== |From |commit |Only in |Binary fi
 const TRUNCATION =
   /^\W*(\.{3}|…)\W*$|^\W{0,8}(\d+ (more )?(lines|characters|bytes|files) |(diff|output) (was |is )?)?(truncated|omitted)\b/i;
 
+const NEAR_MISSES: [sign: RegExp, cause: string][] = [
+  [/\\n@@ /, 'Its line breaks are written as "\\n"'],
+  [/^\*\*\* Begin Patch/m, 'It is in the format of apply_patch, which has no line numbers'],
+  [/^.{1,20}@@ -\d/m, 'Its lines have something in front, such as numbers or a commit graph'],
+  [/^\s*\S{1,500}\s*$/, 'It is one word, such as an address or a file name, where the text itself is needed'],
+];
+
 /** Reads unified diffs, whichever tool made them and whatever surrounds them. */
 export async function parseDiff(text: string, signal?: AbortSignal): Promise<Diff> {
   if (text.length > MAX_DIFF_BYTES) throw diffTooLarge();
@@ -42,9 +49,7 @@ export async function parseDiff(text: string, signal?: AbortSignal): Promise<Dif
     if (steps % 64 === 0) await pace(signal);
   }
   if (!reader.patches.length && !/^\s*(```\w*\s*```\s*)?$/.test(plain)) {
-    const cause = plain.includes('\\n@@ ')
-      ? 'Its line breaks are written as "\\n"'
-      : 'It has no "---", "+++" and "@@" lines';
+    const cause = NEAR_MISSES.find(([sign]) => sign.test(plain))?.[1] ?? 'It has no "---", "+++" and "@@" lines';
     throw new UserError(`The text is not a unified diff. ${cause}. Pass the output of "git diff" or "diff -u".`);
   }
   if (reader.awaitsPatch)

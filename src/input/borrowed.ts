@@ -1,0 +1,35 @@
+import { readdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { isInside, readIfPresent, realPathOf, statOf } from './disk.ts';
+import type { Repository } from './git.ts';
+
+/**
+ * How a repository reaches history that is stored outside it, if it does. git never checks such pointers out, but an
+ * archive can bring them, and they could name any other repository on the machine.
+ */
+export function borrowedHistory(repository: Repository): string | undefined {
+  const { top, gitDir, commonDir } = repository;
+  if (!isInside(top, gitDir) && !pointsBack(repository))
+    return `its .git leads to ${gitDir}, which does not name it as a working tree ("git worktree repair" mends one that was moved)`;
+  const common = realPathOf(commonDir) ?? commonDir;
+  if (!isInside(top, common) && common !== gitDir && join(common, 'worktrees') !== dirname(gitDir))
+    return `its commondir file leads to ${common}`;
+
+  const objects = join(common, 'objects');
+  if ([objects, join(objects, 'pack'), join(objects, 'info')].some(hasLinks)) return 'its objects are behind a link';
+  return statOf(join(objects, 'info', 'alternates'))?.size ? 'it has an objects/info/alternates file' : undefined;
+}
+
+/** A linked worktree and a submodule are known to the repository that stores them. */
+function pointsBack({ top, gitDir }: Repository): boolean {
+  const read = (name: string) => readIfPresent(join(gitDir, name))?.toString().trim() ?? '';
+  const marker = read('gitdir');
+  const workTree = marker ? dirname(marker) : /^\s*worktree = "?(.+?)"?\r?$/m.exec(read('config'))?.[1];
+  return workTree !== undefined && realPathOf(resolve(gitDir, workTree)) === top;
+}
+
+function hasLinks(folder: string): boolean {
+  const stats = statOf(folder);
+  if (!stats?.isDirectory()) return stats?.isSymbolicLink() ?? false;
+  return readdirSync(folder, { withFileTypes: true }).some((entry) => entry.isSymbolicLink());
+}

@@ -1,0 +1,89 @@
+import { rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { secretRule } from '../../src/rules/secrets/secret-rule.ts';
+import { fakeGithubToken } from '../support/fake-secrets.ts';
+import { repository, scratch, writeFiles } from '../support/workspace.ts';
+import { fromDiff, fromRange, fromWork, isWindows, outline } from './support.ts';
+
+afterEach(() => vi.unstubAllEnvs());
+
+describe('history outside the project', () => {
+  const other = repository({ 'private.js': 'x\n' });
+  const [store, head] = [join(other.dir, '.git'), other.git('rev-parse', 'HEAD')];
+  const borrower = (files) => repository().write({ '.git/refs/heads/main': head, ...files });
+  const alternates = () => borrower({ '.git/objects/info/alternates': `${store}/objects\n` });
+  const isRefused = (root) => expect(fromRange(root, 'HEAD^!')).rejects.toThrow(/history from outside the project/);
+
+  test('is not read through a .git file, a commondir file or alternates', async () => {
+    await fromRange(other.dir, 'HEAD^!');
+    const pointer = writeFiles(scratch(), { '.git': `gitdir: ${store}\n` });
+    await isRefused(pointer);
+    await expect(fromDiff('--- a/private.js\n+++ b/private.js\n@@ -1 +1 @@\n-x\n+y\n', pointer)).rejects.toThrow(
+      /outside/,
+    );
+    await isRefused(borrower({ '.git/commondir': store }));
+    await isRefused(alternates());
+  });
+
+  test.skipIf(isWindows)('is not read through a link', async () => {
+    const root = borrower({});
+    rmSync(join(root, '.git/objects'), { recursive: true });
+    symlinkSync(join(store, 'objects'), join(root, '.git/objects'));
+    await isRefused(root);
+  });
+
+  test("is read once the user's own git config allows it", async () => {
+    const root = alternates();
+    other.git('-C', root, 'config', 'safe.directory', '*');
+    await isRefused(root);
+    const config = join(scratch(), 'config');
+    other.git('config', '--file', config, 'safe.directory', root);
+    vi.stubEnv('GIT_CONFIG_GLOBAL', config).stubEnv('HOME', scratch());
+    other.git('config', '--file', join(process.env.HOME, '.gitconfig'), 'include.path', config);
+    expect(outline(await fromRange(root, 'HEAD^!'))).toEqual({ 'private.js': 'added' });
+  });
+
+  test("is a submodule's own", async () => {
+    const { dir, git } = repository({ 'a.js': 'x\n' });
+    git('-c', 'protocol.file.allow=always', 'submodule', '--quiet', 'add', other.dir, 'sub');
+    expect(outline(await fromRange(join(dir, 'sub'), 'HEAD^!'))).toEqual({ 'private.js': 'added' });
+  });
+});
+
+describe('on the default branch', () => {
+  test('with no upstream, says that commits were not reviewed', async () => {
+    const subject = await fromWork(repository({ 'a.js': 'x\n' }).dir);
+    expect(subject.notes).toEqual([expect.stringMatching(/Only uncommitted work.*HEAD~1/)]);
+  });
+
+  test('reviews what is not pushed, whatever the remote is called', async () => {
+    const { dir, git, commit } = repository({ 'a.js': 'x\n' });
+    git('remote', 'add', 'forge', scratch());
+    git('update-ref', 'refs/remotes/forge/main', 'HEAD');
+    git('branch', '--quiet', '--set-upstream-to=forge/main');
+    commit({ 'b.js': 'y\n' });
+    expect(outline(await fromWork(dir))).toEqual({ 'b.js': 'added' });
+  });
+});
+
+describe('a secret in a series', () => {
+  const token = fakeGithubToken();
+  async function secretsOf(...versions) {
+    const { git, commit } = repository({ 'a.js': 'one\n' });
+    for (const version of versions) commit({ 'a.js': `one\n${version}\n` });
+    const { files } = await fromDiff(git('format-patch', '--stdout', `-${versions.length}`));
+    const found = await Promise.all(
+      files.map(async (file) => (await secretRule(file)).findings.map(({ line }) => `${file.path}:${line}`)),
+    );
+    return found.flat();
+  }
+
+  test('is reported though a later commit removes it', async () => {
+    expect(await secretsOf(`a('${token}')`, `b('${token}')`, 'b(env)')).toEqual(['(earlier version 1)/a.js:2']);
+  });
+
+  test('is reported once when it stays', async () => {
+    expect(await secretsOf(`a('${token}')`, `b('${token}')`)).toEqual(['a.js:2']);
+  });
+});
