@@ -1,9 +1,10 @@
-import { addedRange, removedRange } from '../input/lines.ts';
-import type { Edit, LineRange, SourceFile } from '../input/subject.ts';
+import { addedRange, linesOf, removedRange } from '../input/lines.ts';
+import type { SourceFile } from '../input/subject.ts';
+import { memoizeWeakly } from '../memoize.ts';
 import { type Details, detailsOf } from './details.ts';
 import { type LockFormat, lockFormatOf } from './formats.ts';
 import { LOCAL, type Origin, originsOf, REGISTRY } from './origins.ts';
-import { collect, type Entry, idOf, nameOf, readLockfile } from './read.ts';
+import { collect, type Entry, idOf, type Lockfile, nameOf, readLockfile } from './read.ts';
 
 export interface Relocation {
   entry: Entry;
@@ -26,16 +27,11 @@ export interface LockChanges extends Details {
   relocated: Relocation[];
 }
 
-const known = new WeakMap<SourceFile, LockChanges>();
-
 /** Nothing for a file that is not a lockfile. Triage, the rule and the look-up share one reading. */
-export function lockChanges(file: SourceFile): LockChanges | undefined {
+export const lockChanges = memoizeWeakly((file: SourceFile): LockChanges | undefined => {
   const format = file.kind === 'text' ? lockFormatOf(file.path) : undefined;
-  if (!format) return undefined;
-  const changes = known.get(file) ?? compare(format, file);
-  known.set(file, changes);
-  return changes;
-}
+  return format && compare(format, file);
+});
 
 function only(entries: Entry[], others: Entry[]): Entry[] {
   const seen = new Set(others.map(idOf));
@@ -45,7 +41,10 @@ function only(entries: Entry[], others: Entry[]): Entry[] {
 function compare(format: LockFormat, file: SourceFile): LockChanges {
   const [old, now] = [readLockfile(format, file.before), readLockfile(format, file.after)];
   const [before, after] = [old.entries, now.entries];
-  const [lost, gained] = [changedLines(file, removedRange), changedLines(file, addedRange)];
+  const [lost, gained] = [
+    new Set(file.edits.map(removedRange).flatMap(linesOf)),
+    new Set(file.edits.map(addedRange).flatMap(linesOf)),
+  ];
   // Context lines of a package that the diff does not name may seem new when the package above them changes.
   const isShown = (lines: Set<number>) => (entry: Entry) =>
     entry.name !== undefined ||
@@ -60,17 +59,12 @@ function compare(format: LockFormat, file: SourceFile): LockChanges {
     relocated: relocations(format, before, changed),
     ...detailsOf(format, file, before, changed),
   };
-  const [oldOthers, newOthers] = [old, now].map(({ others }) => new Set(others.map(({ value }) => value)));
+  const valuesOf = ({ others }: Lockfile) => new Set(others.map(({ value }) => value));
+  const [oldOthers, newOthers] = [valuesOf(old), valuesOf(now)];
   for (const { value, line } of now.others)
-    if (!oldOthers?.has(value)) changes.remarks.push({ text: `+ ${value}`, line });
-  for (const { value } of old.others) if (!newOthers?.has(value)) changes.remarks.push({ text: `- ${value}` });
+    if (!oldOthers.has(value)) changes.remarks.push({ text: `+ ${value}`, line });
+  for (const { value } of old.others) if (!newOthers.has(value)) changes.remarks.push({ text: `- ${value}` });
   return changes;
-}
-
-function changedLines({ edits }: SourceFile, rangeOf: (edit: Edit) => LineRange): Set<number> {
-  const lines = new Set<number>();
-  for (const { start, end } of edits.map(rangeOf)) for (let line = start; line <= end; line++) lines.add(line);
-  return lines;
 }
 
 /** A hunk may cut an entry off from its source, which stands between its name and its hash. */

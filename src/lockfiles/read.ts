@@ -15,6 +15,8 @@ export interface Entry {
   name?: string;
   version?: string;
   line: number;
+  /** Its key repeats the address by which a manifest asks for it. */
+  isByAddress: boolean;
   sources: Fact[];
   /** `of` tells a package's files apart. */
   hashes: (Fact & { of: string })[];
@@ -105,7 +107,8 @@ class Reader {
 
   #start(item: Item, { name, version, source, line = item.line }: Identity): Entry {
     const sources = source ? [{ value: source, line }] : [...this.#remotes];
-    const entry = { id: '', name, version, line: item.line, sources, hashes: [], scripts: [] };
+    const isByAddress = item.key?.includes('://') ?? false;
+    const entry = { id: '', name, version, line: item.line, isByAddress, sources, hashes: [], scripts: [] };
     this.#lockfile.entries.push(entry);
     this.#entryItems.add(item);
     return entry;

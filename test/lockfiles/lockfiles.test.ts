@@ -112,3 +112,23 @@ describe('package-lock.json', () => {
     expect(kind).toBe('unreadable');
   });
 });
+
+describe('a new package whose file is on another host', () => {
+  const tarball = 'https://files.example.org/b-1.0.0.tgz';
+  const yarn = (key, address) => `"${key}":\n  version "1.0.0"\n  resolved "${address}"\n\n`;
+  const rulesFor = async (path, old, added) => (await review(path, [old, old + added])).rules;
+  const old = yarn('a@^1', 'https://registry.yarnpkg.com/a/-/a-1.0.0.tgz');
+
+  it('is reported, unless a manifest asks for that address', async () => {
+    expect(await rulesFor('yarn.lock', old, yarn('b@^1', tarball))).toEqual(['lockfile/host-changed']);
+    expect(await rulesFor('yarn.lock', old, yarn(`b@${tarball}`, tarball))).toEqual([]);
+  });
+
+  it('is reported when it claims the public registry', async () => {
+    const entry = (name) =>
+      `[[package]]\nname = "${name}"\nversion = "1"\nsource = { registry = "https://pypi.org/simple" }\n`;
+    expect(await rulesFor('uv.lock', entry('a'), `${entry('b')}sdist = { url = "${tarball}" }\n`)).toEqual([
+      'lockfile/host-changed',
+    ]);
+  });
+});

@@ -1,6 +1,6 @@
 import { groupBy } from '../../group.ts';
 import { type LockChanges, lockChanges, type Relocation } from '../../lockfiles/changes.ts';
-import { LOCAL, REGISTRY } from '../../lockfiles/origins.ts';
+import { LOCAL, originsOf, REGISTRY } from '../../lockfiles/origins.ts';
 import { labelOf } from '../../lockfiles/read.ts';
 import type { Rule, RuleFinding } from '../rule.ts';
 
@@ -27,9 +27,11 @@ export const lockfileRule: Rule = (file) => {
 function isRedirect({ entry, to, from, sameVersion, newHost }: Relocation, { format, remarks }: LockChanges): boolean {
   if (to.place === REGISTRY || to.place === LOCAL) return false;
   if (from.length) return !from.includes(LOCAL) && (sameVersion || newHost);
+  // A package that names the public registry as its source has its files there too.
+  if (originsOf(format, entry).some(({ place }) => place === REGISTRY)) return true;
   // npm takes all unscoped packages from one registry, unless a manifest gives the address, which the lockfile repeats.
   const isUnscoped = format.ecosystem === 'npm' && entry.name?.startsWith('@') === false;
-  if (!isUnscoped || !newHost || to.isGit || !to.value.includes('/-/')) return false;
+  if (!isUnscoped || !newHost || to.isGit || entry.isByAddress) return false;
   return !remarks.slice(0, 1000).some(({ text }) => text.startsWith('+') && text.endsWith(to.value));
 }
 
