@@ -1,7 +1,7 @@
 // A directive is a comment that a program reads. No list of them is complete, so most are caught by their shape.
 
 const DOC_TAGS =
-  'param|arg|argument|returns?|retval|throws?|raises?|exception|yields?|see|example|since|author|version|link|linkplain|linkcode|code|literal|value|todo|note|warning|remarks?|description|desc|summary|brief|details|file|fileoverview|copyright|inheritDoc|default|defaultValue|typeParam|tparam|option|apiNote|implNote|implSpec|package|subpackage|license|module|category|date|async|function|memberof|template|property';
+  'param|arg|argument|returns?|retval|throws?|raises?|exception|yields?|see|example|since|author|version|link|linkplain|linkcode|code|literal|value|todo|note|warning|remarks?|description|desc|summary|brief|details|file|fileoverview|copyright|inheritDoc|default|defaultValue|typeParam|tparam|option|apiNote|implNote|implSpec|package|subpackage|license|module|category|date|async|function|memberof|template|property|deprecated';
 
 const TOOLS =
   'eslint|tslint|jshint|jslint|jscs|oxlint|biome|deno|dprint|prettier|stylelint|istanbul|[cv]8|jest|vitest|webpack\\w*|turbopack\\w*|cspell|spell-checker|codespell|pylint|pyright|pyre|pytype|mypy|ruff|flake8|isort|yapf|autopep8|cython|distutils|doctest|rubocop|reek|steep|brakeman|phpcs|phpstan|psalm|shellcheck|checkstyle|spotless|resharper|clang-format|cppcheck|coverity|iwyu|codeql|lgtm|deepcode|deepsource|skipcq|checkov|tfsec|trivy|hadolint|yamllint|kics|zizmor|renovate|gitleaks|trufflehog|pragma|sourcery|gosec|revive|staticcheck|rustfmt|taplo';

@@ -1,9 +1,7 @@
+import { withExcludeAdvice } from '../input/unread.ts';
 import type { Decision } from './decision.ts';
 
-export const unreadable = (what: string): Decision => ({
-  kind: 'unreadable',
-  why: `${what}; to leave it out, add it to "exclude" in .coldread.json`,
-});
+export const unreadable = (what: string): Decision => ({ kind: 'unreadable', why: withExcludeAdvice(what) });
 
 /** One line of at most `length` characters, which says how much was cut. */
 export const clip = (text: string, length: number): string =>

@@ -100,7 +100,7 @@ describe('never inert', () => {
     ['a.py', 'x = (1«→,»)\n'],
     ['a.py', 'x = a[1«→,»]\n'],
     ['a.py', 'assert «a, "b"→(a, "b")»\n'],
-    ['a.py', 'def f():\n    """«Old→New» help."""\n'],
+    ['a.py', '@app.command()\ndef f():\n    """«Old→New» help."""\n'],
     ['a.py', 'x = """\n# «old→new»\n"""\n'],
     ['a.py', 'x = f"{a«→ »=}"\n'],
     ['a.py', '«→# one\n# two\n»# coding: latin-1\nx = 1\n'],

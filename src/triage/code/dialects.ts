@@ -50,7 +50,7 @@ export const DIALECTS: Partial<Record<LanguageName, Dialect>> = {
     lists:
       /^(?:array|object|arguments|formal_parameters|(?:array|object)_pattern|named_imports|export_clause|enum_body|tuple_type)$/,
     groups: /^(?:return_statement|variable_declarator|arrow_function|jsx_expression)$/,
-    plainString: /^()(["'])([^"'\n]*)\2$/,
+    plainString: /^()(["'])(.*)\2$/,
     foldsCrlf: true,
     directive: /^\s*(?:<!--|-->)|^\s*\/\*\s*(?::|flow-include|(?:html|css|sql|graphql|gql|glsl)\s*\*\/)/i,
     conditional: { when: /@ts-check|@flow/, directive: /@\w+\s*\{|@template/ },
@@ -60,7 +60,7 @@ export const DIALECTS: Partial<Record<LanguageName, Dialect>> = {
     spacing: pythonSpacing,
     lists: /^(?:argument_list|parameters|list|set|tuple|dictionary|import_from_statement)$/,
     groups: /^(?:return_statement|assignment|if_statement|elif_clause|while_statement)$/,
-    plainString: /^([a-zA-Z]{0,2})("""|'''|"|')([^"']*)\2$/,
+    plainString: /^([a-zA-Z]{0,2})("""|'''|"|')([^"']*|(?<=^["'])(?!["']{2}).*)\2$/,
     foldsCrlf: true,
     joinsLines: true,
     directive: /^# (?:\/\/\/|%%|COMMAND|MAGIC)/,

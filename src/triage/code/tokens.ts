@@ -3,6 +3,7 @@ import type { Language } from '../../syntax/languages.ts';
 import { lineCounter, type Token } from '../proof.ts';
 import { Comments } from './comments.ts';
 import type { Dialect } from './dialects.ts';
+import { isPlainDocstring } from './docstrings.ts';
 import { isEmptyBraces, withJsxText } from './jsx.ts';
 import { type Branch, type Leaf, leavesOf } from './leaves.ts';
 import { isOptional, isTransparent } from './punctuation.ts';
@@ -18,6 +19,8 @@ export interface Source {
   knownLength?: number;
   language: Language;
   dialect: Dialect;
+  /** No program reads this file's docstrings. */
+  skipsDocstrings: boolean;
 }
 
 /** The tree as a list: every leaf with its place in the tree, the spacing that counts, and the directives between. */
@@ -66,7 +69,7 @@ export function tokensOf(root: Node, source: Source): Token[] {
       isOptional(leaf, previous, next && next.start < knownLength ? next : undefined, dialect);
     if (!isDropped)
       tokens.push({
-        key: `${shape.enter(leaf)}\0${meaning}\0${spellingOf(leaf, source)}`,
+        key: `${shape.enter(leaf)}\0${meaning}\0${source.skipsDocstrings && isPlainDocstring(leaf, previous, text) ? 'docstring' : spellingOf(leaf, source)}`,
         line,
         endLine: lineAt(leaf.end - 1),
       });
@@ -99,28 +102,37 @@ function isSuspect({ text: own, start }: Leaf, previous: Leaf | undefined, next:
   }
 }
 
-function spellingOf({ type, text: own, start, end }: Leaf, { text, dialect }: Source): string {
+function spellingOf({ type, text: own, start, end, parent }: Leaf, { text, language, dialect }: Source): string {
   if (HERE_DOCUMENT.test(type)) {
     // The grammars skip the space around a here-document's text and its closing word.
     const around = [text.slice(Math.max(0, start - 200), start), text.slice(end, end + 200)];
     return `${type} ${/(?<![ \t])[ \t]*$/.exec(around[0] ?? '')?.[0]}${own}${/^[ \t\r]*/.exec(around[1] ?? '')?.[0]}`;
   }
   const folded = dialect.foldsCrlf ? own.replaceAll('\r\n', '\n') : own;
-  const plain = STRING.test(type) ? dialect.plainString?.exec(folded) : undefined;
-  return plain ? `string ${plain[1]}"${plain[3]}` : `${type} ${folded}`;
+  const [, prefix, , body] = (STRING.test(type) && dialect.plainString?.exec(folded)) || [];
+  if (body === undefined) return `${type} ${folded}`;
+  if (language.name === 'javascript' && parent.type === 'pair' && parent.start === start && /^[a-z_$]/i.test(body))
+    return `property_identifier ${body}`;
+  // A backslash escapes nothing in a raw string or in JSX.
+  const isRaw = prefix !== '' || parent.type === 'jsx_attribute';
+  return `string ${prefix}"${isRaw ? body : body.replace(/\\(["'])|\\./g, (escape, quote?: string) => quote ?? escape)}`;
 }
 
 /** Describes the tree leaf by leaf: the nodes that a leaf is the first to enter, and how deep it lies. */
 class Shape {
   #depths = new Map<Branch, number>();
+  #bare = new Set<Branch>();
   #isTransparent: (node: Branch) => boolean;
 
   constructor(isTransparent: (node: Branch) => boolean) {
     this.#isTransparent = isTransparent;
   }
 
-  drops({ text, parent }: Leaf): boolean {
-    return (text === '(' || text === ')') && this.#isTransparent(parent);
+  drops({ text, start, parent }: Leaf): boolean {
+    // The bar that a formatter puts before the first member of a long union.
+    const isLeadingBar = text === '|' && parent.type === 'union_type' && parent.start === start;
+    if (isLeadingBar) this.#bare.add(parent);
+    return isLeadingBar || ((text === '(' || text === ')') && this.#isTransparent(parent));
   }
 
   enter(leaf: Leaf): string {
@@ -130,7 +142,8 @@ class Shape {
     let depth = (node && this.#depths.get(node)) ?? 0;
     let path = '';
     for (const branch of entered.reverse()) {
-      if (!this.#isTransparent(branch)) [depth, path] = [depth + 1, `${path} ${branch.type}`];
+      if (!this.#bare.has(branch) && !this.#isTransparent(branch))
+        [depth, path] = [depth + 1, `${path} ${branch.type}`];
       this.#depths.set(branch, depth);
     }
     return `${depth}${path}`;

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Revision } from '../../input/subject.ts';
+import { memoizeWeakly } from '../../memoize.ts';
 
 export type Markup = 'markdown' | 'mdx' | 'rst' | 'asciidoc' | 'plain';
 
@@ -21,13 +22,13 @@ const DOCS_FOLDER = /(?:^|\/)(?:docs?|documentation|manual|guides?|content|blog|
 
 /** Read by coding agents, by this reviewer, or by a program that prompts a model. */
 const INSTRUCTIONS =
-  /(?:^|[._-])(?:prompts?|instructions|chatmode|persona|llms)(?:[._-]|$)|^(?:agents?|claude|gemini|qwen|codex|copilot|cursor|warp|crush|review|bugbot|skills?|conventions|system|soul|memory|rules|best_practices)(?:\.|$)|\.(?:agent|rules?|tm?pl|template|j2|jinja)$/i;
+  /^\.|(?:^|[._-])(?:prompts?|instructions|chatmode|persona|llms)(?:[._-]|$)|^(?:agents?|claude|gemini|qwen|codex|copilot|cursor|warp|crush|replit|jules|devin|kimi|iflow|opencode|windsurf|cline|review|bugbot|skills?|conventions|system|soul|memory|rules|best_practices)(?:\.|$)|\.(?:agent|rules?|tm?pl|template|j2|jinja)$/i;
 const PROGRAM_FOLDER =
   /(?:^|\/)(?:[\w-]*prompts?|skills|agents|personas|memory-bank|_?templates?|_includes|_layouts|emails?|(?:__)?(?:fixtures?|snapshots?|tests?)(?:__)?|testdata|golden)\//i;
 const SOURCE_FOLDER = /(?:^|\/)(?:src|lib|app|internal|pkg|resources|assets|config|rules|commands|instructions)\//i;
 const HIDDEN_FOLDER = /(?:^|\/)\.(?!github\/(?:[^/]+$|(?:ISSUE|PULL_REQUEST)_TEMPLATE\/))[^/]+\//;
 const LISTS =
-  /requirements|constraints|deps|dependencies|packages|robots|cmakelists|runtime|security|ads|list|words|hosts|redirects|version/i;
+  /requirements|constraints|deps|dependencies|packages|^apt$|robots|cmakelists|runtime|security|ads|list|words|hosts|redirects|version/i;
 
 /** How the file is marked up, if it is written for people. `text` is needed because a .txt file may be anything. */
 export function markupOf(path: string, text: string): Markup | undefined {
@@ -43,15 +44,12 @@ export function markupOf(path: string, text: string): Markup | undefined {
     : undefined;
 }
 
-const instructions = new WeakMap<Revision, Promise<string>>();
+const instructionsIn = memoizeWeakly(async (base: Revision) =>
+  (await Promise.all(['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'].map((name) => base.read(name)))).join('\n'),
+);
 
 /** Whether an agent's instruction file pulls this one in, with `@path`. */
 export async function isImportedByAgents(path: string, base: Revision | undefined): Promise<boolean> {
-  if (!base) return false;
-  const read = async () =>
-    (await Promise.all(['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'].map((name) => base.read(name)))).join('\n');
-  const text = instructions.get(base) ?? read();
-  instructions.set(base, text);
-  const all = await text;
+  const all = base ? await instructionsIn(base) : '';
   return [path, path.replace(/\.md$/, '\n')].some((name) => all.includes(`@${name}`) || all.includes(`@./${name}`));
 }

@@ -1,12 +1,14 @@
+import type { Revision } from '../../input/subject.ts';
 import type { Language } from '../../syntax/languages.ts';
 import { parserFor } from '../../syntax/parser.ts';
 import { completionOf } from '../code/completion.ts';
 import { DIALECTS } from '../code/dialects.ts';
+import { mayReadDocstrings } from '../code/docstrings.ts';
 import { tokensOf } from '../code/tokens.ts';
 import { MAX_CHARACTERS, type Reader } from '../proof.ts';
 import type { Window } from '../windows.ts';
 
-export function codeReader(language: Language): Reader | undefined {
+export function codeReader(language: Language, path: string, revision?: Revision): Reader | undefined {
   const dialect = DIALECTS[language.name];
   if (!dialect) return undefined;
   return {
@@ -19,9 +21,17 @@ export function codeReader(language: Language): Reader | undefined {
       if (extent !== 'whole' && !(dialect.lineComment === '#' ? /\n./s.test(known) : known)) return undefined;
       const completion = extent === 'whole' ? '' : completionOf(known, dialect);
       const text = known + completion;
+      const hasDocstrings = language.name === 'python' && extent === 'whole' && known.includes('"""');
+      const skipsDocstrings = hasDocstrings && !(await mayReadDocstrings(path, known, revision));
       const root = (await parserFor(language))(text);
       if (!root || root.hasError) return undefined;
-      const tokens = tokensOf(root, { text, language, dialect, knownLength: completion ? known.length : undefined });
+      const tokens = tokensOf(root, {
+        text,
+        language,
+        dialect,
+        skipsDocstrings,
+        knownLength: completion ? known.length : undefined,
+      });
       // The unknown rest of an open comment may hold a directive, which counts only after the right opening mark.
       const opening = completion.startsWith('\n*/') ? known.slice(known.lastIndexOf('/*')).slice(0, 3) : '';
       return [...tokens, { key: opening + completion, line: Infinity }];
@@ -49,19 +59,21 @@ function touchesOnlyForm({ before, after, edits }: Window, lineComment: string):
     edits.some((spans) => {
       const hasBlock = [before.slice(...spans.before), after.slice(...spans.after)]
         .flat()
-        .some((line) => line.includes('/*'));
+        .some((line) => line.includes('/*') || line.includes('"""'));
       return hasBlock || letters(before, spans.before, oldBlocks) === letters(after, spans.after, newBlocks);
     })
   );
 }
 
-/** For each line, whether it seems to start inside a block comment. */
+/** For each line, whether it seems to start inside a block comment or a docstring. */
 function blockComments(lines: string[]): boolean[] {
-  let isInside = false;
+  let [isInside, isQuoted] = [false, false];
   return lines.map((line) => {
+    const wasQuoted = isQuoted;
+    if (line.split('"""').length % 2 === 0) isQuoted = !isQuoted;
     const wasInside = isInside || line.startsWith('=begin');
     const [open, close] = [line.lastIndexOf('/*'), line.lastIndexOf('*/')];
     isInside = open === close ? wasInside && !line.startsWith('=end') : open > close;
-    return wasInside;
+    return wasInside || wasQuoted;
   });
 }

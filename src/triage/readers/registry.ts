@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
+import type { Revision } from '../../input/subject.ts';
 import { languageOf } from '../../syntax/languages.ts';
 import type { Reader } from '../proof.ts';
 import { markupOf } from '../prose/paths.ts';
 import { codeReader } from './code.ts';
+import { commentLineReader } from './comment-lines.ts';
 import { jsonReader } from './json.ts';
 import { proseReader } from './prose.ts';
 import { styleReader } from './styles.ts';
@@ -14,7 +16,7 @@ import { yamlReader } from './yaml.ts';
 const EXACT = /(?:^|\/)(?:(?:__)?(?:fixtures?|snapshots?)(?:__)?|testdata|golden)\//i;
 
 /** Nothing for a kind of file in which no change can be proved inert. */
-export function readerFor(path: string, text: string): Reader | undefined {
+export function readerFor(path: string, text: string, revision?: Revision): Reader | undefined {
   const markup = markupOf(path, text);
   if (markup) return proseReader(markup);
   if (EXACT.test(path)) return undefined;
@@ -25,5 +27,5 @@ export function readerFor(path: string, text: string): Reader | undefined {
   if (extension === 'toml') return tomlReader;
   if (extension === 'svg') return svgReader;
   const language = languageOf(path, text);
-  return language && codeReader(language);
+  return language ? codeReader(language, path, revision) : commentLineReader(path);
 }

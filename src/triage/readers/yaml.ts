@@ -3,7 +3,7 @@ import { lineCounter, MAX_CHARACTERS, type Reader, type Token } from '../proof.t
 import { hashDirectives, WHY } from './data.ts';
 
 /** Words that are strings with or without quotes, in every version of YAML. */
-const PLAIN_WORD = /^(?!(?:y|n|yes|no|on|off|true|false|null|nan|inf|e[\d+-]+)$)[a-z/][\w ./@-]*$/i;
+const PLAIN_WORD = /^(?!(?:y|n|yes|no|on|off|true|false|null|nan|inf|e[\d+-]+)$)[a-z/][^${}%\n]*$/i;
 /** The file is a template, in which spacing counts and comments are filled in. */
 const TEMPLATE = /\{\{-|-\}\}|\{%|<%|(?:^|[:-])[ \t]*\{[ \t]*\{|\r(?!\n)|[\u0085\u2028\u2029]/m;
 

@@ -1,0 +1,87 @@
+import { expect, it } from 'vitest';
+import { triage } from '../../src/triage/triage.ts';
+import { fromRange } from '../input/support.ts';
+import { repository } from '../support/workspace.ts';
+import { decide, everyKind, sides } from './changes.ts';
+
+async function decideInProject(marked, others = {}) {
+  const [before, after] = sides(marked);
+  const { dir, commit } = repository({ 'totals.py': before, ...others });
+  commit({ 'totals.py': after });
+  const subject = await fromRange(dir, 'HEAD^!');
+  return (await triage(subject.files[0], subject)).kind;
+}
+
+it.each([
+  ['A.kt', 'package a\n«→// Rounded down.\n»fun half(n: Int) = n / 2\n'],
+  ['A.swift', 'import A\n/// «Old→New» words.\nlet a = "b"\n'],
+  ['db/report.sql', "SELECT 'a'\n«→-- Only paid ones.\n»FROM b;\n"],
+  ['Dockerfile', 'FROM a\n«→# Dependencies first.\n»RUN b \\\n  c\n'],
+  ['main.tf', '«→# Holds exports.\n»resource "a" "b" {\n}\n'],
+  ['Makefile', '«→# Builds everything.\n»all:\n\tcc a.c\n'],
+  ['.gitignore', '«→# Build output\n»dist/\nout/\n'],
+  ['pom.xml', '<project>\n«→  <!-- Shared by all. -->\n»  <name>a</name>\n</project>\n'],
+])('a comment line in %s is inert', async (path, marked) => {
+  expect((await decide(path, marked)).kind).toBe('inert');
+  expect((await decide(path, marked, 3)).kind).toBe('inert');
+});
+
+it.each([
+  'def f():\n    """«Old→New» words."""\n    return 1\n',
+  '"""«Old→New» words."""\nimport os\n',
+  'class A:\n    @property\n    def f(self):\n        """Sums.\n\n        :param a: «old→new» words\n        """\n',
+])('a docstring that only people read is inert: %j', async (marked) => {
+  expect(await decideInProject(marked, { 'main.py': 'import totals\n' })).toBe('inert');
+  expect(await decideInProject(marked, { 'main.py': 'import totals\nrun(totals.f.__doc__)\n' })).toBe('read');
+  expect((await decide('totals.py', marked)).kind).toBe('read');
+});
+
+it.each([
+  '"""«Old→New» words."""\nprint(__doc__)\n',
+  'def f():\n    """\n    >>> f()\n    «1→2»\n    """\n',
+  'def f():\n    """«Old→New» words."""\nrun(tools=[f])\n',
+  'class A(Schema):\n    """«Old→New» words."""\n',
+  'def f():\n    f"""{«a→b»()}"""\n',
+  'def f():\n    """«a→b»""", g()\n',
+  'def f():\n    return """«a→b»"""\n',
+])('a docstring that may do something is read: %j', async (marked) => {
+  expect(await decideInProject(marked)).toBe('read');
+});
+
+it.each([
+  ['a.ts', 'type A = «→| »B | C | D;\n'],
+  ['a.js', `f(«'it\\'s'→"it's"», { «'a'→a»: 1 });\n`],
+  ['a.py', `f(«'it\\'s'→"it's"»)\n`],
+  ['a.yml', 'a: «https://example.com/a→"https://example.com/a"»\n'],
+])("a formatter's spelling in %s is inert: %j", async (path, marked) => {
+  expect((await decide(path, marked)).kind).toBe('inert');
+});
+
+it.each([
+  ['A.kt', 'val a = """\n// «old→new»\n"""\n'],
+  ['A.kt', '/*\n«→// */ run() /*\n»*/\n'],
+  ['A.kt', 'val a = 1\n«→// »check()\n'],
+  ['a.kts', '«→// Runs it.\n»#!/usr/bin/env kotlin\nrun()\n'],
+  ['Package.swift', '// swift-tools-version: «5.9→6.0»\nimport A\n'],
+  ['a.lua', 'a()\n«→--[[\n»check()\n--]]\n'],
+  ['a.sql', "SELECT 'a\n-- «old→new»\n';\n"],
+  ['a.sql', "/* it's */ SELECT 'a\n-- «old→new»\n';\n"],
+  ['a.sql', 'SELECT 1;\n«-- Down\n→»DROP TABLE a;\n'],
+  ['db/V1__init.sql', '-- «Old→New» words.\nSELECT 1;\n'],
+  ['Dockerfile', '«→# Builds it.\n»# syntax=docker/dockerfile:1\nFROM a\n'],
+  ['Dockerfile', 'FROM a\nRUN <<E\n# «old→new»\nE\n'],
+  ['Makefile', 'a:\n\tb\n# Words«→ \\»\nCHECK = 1\n'],
+  ['main.tf', 'a = <<E\n# «old→new»\nE\n'],
+  ['main.tf', 'a = 1\n«→#tfsec:ignore:aws-s3\n»b = 2\n'],
+  ['a.xml', '«→<!-- Words. -->\n»<?xml version="1.0"?>\n<a/>\n'],
+  ['a.xml', '<a><![CDATA[<b>\n<!-- «old→new» -->\n]]></a>\n'],
+  ['a.xml', '<a>\n«→<!-- a --><b/><!-- c -->\n»</a>\n'],
+  ['a.jsx', `f(<a b="it«\\→»'s" />);\n`],
+  ['a.py', `f(r"it«\\→»'s")\n`],
+  ['a.js', `f("a\\«\\→»'");\n`],
+  ['a.js', `f({ «'0x1'→0x1»: 1 });\n`],
+  ['.aider.conventions.md', '«Old→New» words.\n'],
+  ['replit.md', '«Old→New» words.\n'],
+])('%s is never inert: %j', async (path, marked) => {
+  expect(await everyKind(path, marked)).not.toContain('inert');
+});
