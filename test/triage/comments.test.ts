@@ -81,6 +81,7 @@ it.each([
   ['a.js', `f("a\\«\\→»'");\n`],
   ['a.js', `f({ «'0x1'→0x1»: 1 });\n`],
   ['.aider.conventions.md', '«Old→New» words.\n'],
+  ['README.md', '# A\n```rust\n«a→b»();\n```\n'],
   ['replit.md', '«Old→New» words.\n'],
 ])('%s is never inert: %j', async (path, marked) => {
   expect(await everyKind(path, marked)).not.toContain('inert');

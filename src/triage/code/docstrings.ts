@@ -1,6 +1,8 @@
 // A Python docstring is a value at run time. It counts as a comment only where nothing suggests that a program reads it.
 import { posix } from 'node:path';
 import type { Revision } from '../../input/subject.ts';
+import { memoizeWeakly } from '../../memoize.ts';
+import { pace } from '../../pace.ts';
 import { isDirective } from '../directives.ts';
 import type { Branch, Leaf } from './leaves.ts';
 
@@ -16,10 +18,21 @@ const ACTIVE =
 export async function mayReadDocstrings(path: string, text: string, revision?: Revision): Promise<boolean> {
   if (!revision || READERS.test(text)) return true;
   const { name } = posix.parse(path.replace(/\/__init__\.py$/, ''));
-  const modules = (await revision.list()).filter((other) => other.endsWith('.py'));
-  const users = await Promise.all((await revision.search([name], modules)).map((user) => revision.read(user)));
-  return users.some((user = '') => READERS.test(user));
+  return (await readersIn(revision)).some((reader) => reader.includes(name));
 }
+
+/** The text of each module that may read another's docstrings. */
+const readersIn = memoizeWeakly(async (revision: Revision) => {
+  const modules = (await revision.list()).filter((path) => path.endsWith('.py'));
+  const readers = [];
+  for (const text of await Promise.all(
+    (await revision.search(['import'], modules)).map((path) => revision.read(path)),
+  )) {
+    await pace();
+    if (text && READERS.test(text)) readers.push(text);
+  }
+  return readers;
+});
 
 export function isPlainDocstring(leaf: Leaf, previous: Leaf | undefined, text: string): boolean {
   const { parent: statement, text: own, start, end } = leaf;

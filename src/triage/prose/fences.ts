@@ -2,7 +2,8 @@ import type { Extent } from '../windows.ts';
 import { HARMLESS_DIRECTIVE } from './patterns.ts';
 
 export const FENCE = /^([ \t]*)(`{3,}(?!`)(?=[^`]*$)|~{3,})[ \t]*(.*)/;
-const RUNS = /^\{|\b(?:exec|eval|live|run|file|include)\b|dataviewjs/;
+/** Crates and mdBook run the Rust samples of their pages as tests. */
+const RUNS = /^\{|^rust\b(?!.*ignore)|\b(?:exec|eval|live|run|file|include)\b|dataviewjs/;
 
 /** For each line of Markdown: a sample that is only shown, one that a site runs, or neither. In doubt, neither. */
 export function codeSamples(lines: string[], extent: Extent): ('shown' | 'run' | undefined)[] {

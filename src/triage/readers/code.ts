@@ -59,7 +59,7 @@ function touchesOnlyForm({ before, after, edits }: Window, lineComment: string):
     edits.some((spans) => {
       const hasBlock = [before.slice(...spans.before), after.slice(...spans.after)]
         .flat()
-        .some((line) => line.includes('/*') || line.includes('"""'));
+        .some((line) => line.includes('/*'));
       return hasBlock || letters(before, spans.before, oldBlocks) === letters(after, spans.after, newBlocks);
     })
   );
@@ -69,7 +69,7 @@ function touchesOnlyForm({ before, after, edits }: Window, lineComment: string):
 function blockComments(lines: string[]): boolean[] {
   let [isInside, isQuoted] = [false, false];
   return lines.map((line) => {
-    const wasQuoted = isQuoted;
+    const wasQuoted = isQuoted || line.includes('"""');
     if (line.split('"""').length % 2 === 0) isQuoted = !isQuoted;
     const wasInside = isInside || line.startsWith('=begin');
     const [open, close] = [line.lastIndexOf('/*'), line.lastIndexOf('*/')];
