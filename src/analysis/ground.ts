@@ -112,17 +112,26 @@ function nearest(quote: string, shown: Shown[], line: number, removed: boolean):
   const distance = (rows: Shown[]) => Math.min(...rows.map(({ row }) => Math.abs((row.oldLine ?? row.line) - line)));
   // Words that are on both sides of an edit are taken from the new line.
   const hits = removed && gone.length ? gone : now?.some((rows) => has(rows, '+')) ? now : [...gone, ...(now ?? [])];
-  return hits.sort((a, b) => distance(a) - distance(b))[0];
+  return hits.map((rows) => ({ rows, off: distance(rows) })).sort((a, b) => a.off - b.off)[0]?.rows;
 }
 
+const squeezed = new WeakMap<Row, string>();
+
+/** The first occurrence that starts in each row, with all the rows that it covers. */
 function occurrences(needle: string, view: Shown[]): Shown[][] {
   let text = '';
-  const spans = view.map((entry) => ({ entry, from: text.length, to: (text += squeeze(entry.row.text)).length }));
+  const ends = view.map(({ row }) => {
+    const own = squeezed.get(row) ?? squeeze(row.text);
+    squeezed.set(row, own);
+    return (text += own).length;
+  });
+  const endOf = (index: number) => ends[index] ?? Infinity;
   const hits: Shown[][] = [];
-  for (let at = text.indexOf(needle); at >= 0;) {
-    const covered = spans.filter(({ from, to }) => from < at + needle.length && at < to);
-    hits.push(covered.map(({ entry }) => entry));
-    at = text.indexOf(needle, Math.max(at + 1, covered[0]?.to ?? 0));
+  for (let first = 0, at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, endOf(first))) {
+    while (endOf(first) <= at) first++;
+    let last = first;
+    while (endOf(last) < at + needle.length) last++;
+    hits.push(view.slice(first, last + 1));
   }
   return hits;
 }

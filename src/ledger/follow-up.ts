@@ -8,7 +8,7 @@ import { anchorAt } from './anchor.ts';
 import { findAnchor, findLines } from './copies.ts';
 import { type Entry, quoted, type Sighting } from './entry.ts';
 import type { Place } from './place.ts';
-import { versionOf, versionsOf, writtenAt } from './versions.ts';
+import { sameBase, versionOf, versionsOf, writtenAt } from './versions.ts';
 import { clueTo, documentOf, placesOf, reviewedAs } from './whereabouts.ts';
 
 /** `elsewhere` is open, but outside the files under review. */
@@ -93,7 +93,7 @@ export class FollowUp {
     return !written && !anchor.removed && !(await library.search([clueTo(entry)])).length;
   }
 
-  /** Whether not finding its code means that it is gone. Hunks prove that only if they show where it was. */
+  /** Whether not finding its code means that it is gone. Hunks prove that if they replace the earlier ones, or show its place. */
   async #showsItGone(entry: Entry, file: SourceFile): Promise<boolean> {
     const { finding, anchor, site } = entry;
     const { library } = this.job;
@@ -103,6 +103,7 @@ export class FollowUp {
     if (!after) return Boolean(library.subject.revision ?? library.file(finding.file));
     const { known } = after.content;
     if (!known || (before && (await findAnchor(before, anchor)).length)) return true;
+    if (sameBase(entry.versions, await this.#versions(file))) return true;
     if (before && site?.length) return findLines(before, site).length > 0;
     return (
       entry.versions.before !== '' &&
@@ -117,7 +118,7 @@ export class FollowUp {
     if (finding.category === 'dependency_risk') {
       const { errors, options } = this.job;
       const asked = !finding.rule?.startsWith('osv/') || (options.settings.osvUrl && !options.offline && !errors.size);
-      return Boolean(asked) && now.before === versions.before;
+      return Boolean(asked) && sameBase(now, versions);
     }
     if (file.after?.known) return false;
     const results = await this.#rulesOnWhole(file);

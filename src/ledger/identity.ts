@@ -6,8 +6,8 @@ import type { Library } from '../plan/library.ts';
 import { sharesCode } from './anchor.ts';
 import { findAnchor, sameSymbol, TOP_LEVEL } from './copies.ts';
 import { byId, type Entry, idOf, type Sighting } from './entry.ts';
-import { likeness, wordingLikeness } from './likeness.ts';
-import { leftItsFile, reviewedAs } from './whereabouts.ts';
+import { likeness, settingLikeness, wordingLikeness } from './likeness.ts';
+import { movedTo, reviewedAs } from './whereabouts.ts';
 
 /** Outside a function, rewritten code counts as the same only this near to where it was. */
 const NEAR_LINES = 20;
@@ -86,7 +86,8 @@ function nearest(entries: Entry[], { finding, anchor }: Sighting): Entry[] {
     Math.abs(entry.finding.line - finding.line) +
     (entry.anchor.symbol === anchor.symbol ? 0 : 1e7) +
     (entry.finding.file === finding.file ? 0 : 1e8);
-  return entries.sort((a, b) => distance(a) - distance(b)).slice(0, MOST_COMPARED);
+  const ranked = entries.map((entry) => ({ entry, off: distance(entry) })).sort((a, b) => a.off - b.off);
+  return ranked.slice(0, MOST_COMPARED).map(({ entry }) => entry);
 }
 
 function newId({ anchor, place }: Sighting, taken: Set<string>, copies: Map<string, number>): string {
@@ -104,9 +105,8 @@ async function isSame({ anchor, place }: Sighting, entry: Entry, library: Librar
   const { finding, anchor: was } = entry;
   if (!sharesCode(anchor, was)) return false;
   const inOneSymbol = sameSymbol(anchor.symbol, was.symbol);
-  // The same code in another file is the same finding only if it moved there.
   if (finding.file !== place.path && reviewedAs(library, finding.file)?.path !== place.path)
-    return inOneSymbol && leftItsFile(library, entry);
+    return movedTo(library, entry, place);
   if (!place.document || !was.twins || (inOneSymbol && was.twins.count === 1)) return inOneSymbol;
   return (await findAnchor(place.document, was)).some((range) => overlaps(range, place.range));
 }
@@ -133,6 +133,10 @@ function closeness({ finding, anchor }: Sighting, { finding: old, anchor: was }:
     old.category === finding.category,
   ];
   const fields = equal.reduce((sum, same) => sum * 2 + Number(same), 0);
-  const setting = likeness(old.frame?.lines.join(' ') ?? '', finding.frame?.lines.join(' ') ?? '');
-  return fields + wordingLikeness(old, finding) + setting - Math.min(0.1, Math.abs(old.line - finding.line) / 1000);
+  return (
+    fields +
+    wordingLikeness(old, finding) +
+    settingLikeness(old, finding) -
+    Math.min(0.1, Math.abs(old.line - finding.line) / 1000)
+  );
 }

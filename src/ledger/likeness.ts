@@ -19,5 +19,11 @@ export function likeness(a: string, b: string): number {
   return (2 * [...first].filter((word) => second.has(word)).length) / (first.size + second.size || 1);
 }
 
+type Framed = Pick<Finding, 'frame'>;
+
+/** Of the lines around two findings. */
+export const settingLikeness = (a: Framed, b: Framed): number =>
+  likeness(a.frame?.lines.join(' ') ?? '', b.frame?.lines.join(' ') ?? '');
+
 export const wordingLikeness = (a: Finding, b: Finding): number =>
   likeness(`${a.title} ${a.description}`, `${b.title} ${b.description}`);

@@ -45,9 +45,9 @@ function sameCause(kept: Sighting, other: Sighting): boolean {
 }
 
 function atOnePlace({ place: a, anchor }: Sighting, { place: b, anchor: other }: Sighting): boolean {
-  if (a.document !== b.document || (anchor.crowded && other.crowded && !sharesCode(anchor, other))) return false;
-  const oneStatement = sharesCode(anchor, other) && anchor.lines.join() !== other.lines.join();
-  return (
-    overlaps(a.range, b.range) || (oneStatement && Math.abs(a.range.start - b.range.start) <= LONGEST_STATEMENT_LINES)
-  );
+  if (a.document !== b.document) return false;
+  if (overlaps(a.range, b.range)) return !(anchor.crowded && other.crowded) || sharesCode(anchor, other);
+  // Two lines of one statement, and not two copies of one line.
+  const isNear = Math.abs(a.range.start - b.range.start) <= LONGEST_STATEMENT_LINES;
+  return isNear && sharesCode(anchor, other) && anchor.lines.join() !== other.lines.join();
 }

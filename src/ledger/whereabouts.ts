@@ -6,7 +6,8 @@ import type { Library } from '../plan/library.ts';
 import { wordsOf } from '../plan/unit.ts';
 import { MASK } from '../rules/secrets/masker.ts';
 import { findAnchor, hasLeft, sameSymbol, symbolAt } from './copies.ts';
-import type { Entry } from './entry.ts';
+import { type Entry, quoted } from './entry.ts';
+import { settingLikeness } from './likeness.ts';
 import { type Place, placeIn, removedPlace } from './place.ts';
 
 /** The file under review that has this path, or had it before a rename. */
@@ -26,11 +27,18 @@ export async function documentOf(library: Library, { finding }: Entry): Promise<
 }
 
 /** Whether a finding's code went to another file with its definition. Without a project, few files are known to be gone. */
-export async function leftItsFile(library: Library, entry: Entry): Promise<boolean> {
+async function leftItsFile(library: Library, entry: Entry): Promise<boolean> {
   const file = reviewedAs(library, entry.finding.file);
   if (entry.anchor.removed || !(file ? !file.unread : library.subject.revision)) return false;
   const document = await documentOf(library, entry);
   return (await hasLeft(document, entry.anchor)) && !(document && (await findAnchor(document, entry.anchor)).length);
+}
+
+/** Whether a copy of the code in another file is where it went. If its whole file is gone, names may have changed too. */
+export async function movedTo(library: Library, entry: Entry, place: Place): Promise<boolean> {
+  if (!place.document || !(await leftItsFile(library, entry))) return false;
+  if (sameSymbol(entry.anchor.symbol, await symbolAt(place.document, place.line))) return true;
+  return !(await documentOf(library, entry)) && settingLikeness(entry.finding, quoted(place)) >= 0.7;
 }
 
 /** Where the code of an earlier finding stands in this review. */
@@ -53,15 +61,14 @@ async function removedPlaces(library: Library, { finding, anchor }: Entry): Prom
 }
 
 async function movedPlaces(library: Library, entry: Entry): Promise<Place[]> {
-  const { anchor } = entry;
   const words = [...wordsOf(clueTo(entry))];
   const places: Place[] = [];
   for (const file of library.subject.files) {
     await pace();
     const after = words.every((word) => file.after?.text.includes(word)) ? library.sides(file).after : undefined;
     if (!after) continue;
-    for (const { start, end } of await findAnchor(after, anchor))
-      if (sameSymbol(anchor.symbol, await symbolAt(after, start))) places.push(placeIn(after, start, end));
+    const copies = (await findAnchor(after, entry.anchor)).map(({ start, end }) => placeIn(after, start, end));
+    for (const place of copies) if (await movedTo(library, entry, place)) places.push(place);
   }
   return places;
 }

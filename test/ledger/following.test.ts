@@ -26,6 +26,12 @@ const EDITS = {
     js('f', BUG),
     { 'a.js': js('g', 'ok();'), 'b.js': js('f', 'more();', BUG) },
   ],
+  'its file and its function are renamed': [
+    OPEN,
+    3,
+    js('f', 'one();', BUG, 'two();'),
+    { 'a.js': null, 'b.js': js('g', 'one();', BUG, 'two();') },
+  ],
   'it is only restyled': [OPEN, 2, js('f', "bug('a', [b]);"), js('f', 'bug( "a", [b,] )')],
   'brackets mend it': [FIXED, 2, js('f', 'bug(a + b * c);'), js('f', 'bug((a + b) * c);')],
   'quotation marks mend it': [FIXED, 1, { 'a.sh': 'rm -r $dir\n' }, { 'a.sh': 'rm -r "$dir"\n' }],
@@ -82,6 +88,14 @@ test('hunks fix a finding only where they show its place', async () => {
   const above = Array.from({ length: 9 }, (_, index) => `+step${index}();`);
   expect(await review(hunk('a.js', '-1,2 +1,11', ' first();', ...above, ' second();'))).toBe(OPEN);
   expect(await review(replacing('mended();'))).toBe(FIXED);
+});
+
+test('a later state of the same diff fixes a finding by leaving its hunk out', async () => {
+  const { run } = await project({ 'c.js': '' });
+  const kept = hunk('a.js', '-2,2 +2,2', ' first();', '-old();', '+young();');
+  const review = async (text) => shape(await run({ kind: 'diff', text }, SESSION));
+  expect(await review(`${kept}@@ -20,2 +20,3 @@\n start();\n+${BUG}\n end();\n`)).toBe(NEW);
+  expect(await review(kept)).toBe(FIXED);
 });
 
 test('without a project, an id survives a rename, and a session keeps copies apart', async () => {
