@@ -71,8 +71,9 @@ export class FollowUp {
 
   readonly #versions = memoize((file: SourceFile) => versionsOf(this.job.subject, file));
 
+  /** The base stays that of the change that brought the finding. */
   async #versionsFor({ versions }: Entry, file?: SourceFile) {
-    return file ? { ...(await this.#versions(file)), before: versions.before } : versions;
+    return file ? { ...(await this.#versions(file)), before: versions.before, edits: versions.edits } : versions;
   }
 
   /** Anchors overlook quotation marks and brackets. Changing those alone, as from $dir to "$dir", is still an edit. */
@@ -93,7 +94,7 @@ export class FollowUp {
     return !written && !anchor.removed && !(await library.search([clueTo(entry)])).length;
   }
 
-  /** Whether not finding its code means that it is gone. Hunks prove that if they replace the earlier ones, or show its place. */
+  /** Whether missing code is gone. Hunks prove that if they replace the earlier ones, or show its place. */
   async #showsItGone(entry: Entry, file: SourceFile): Promise<boolean> {
     const { finding, anchor, site } = entry;
     const { library } = this.job;
@@ -116,9 +117,9 @@ export class FollowUp {
     const now = await this.#versions(file);
     if (now.after === versions.after) return false;
     if (finding.category === 'dependency_risk') {
-      const { errors, options } = this.job;
+      const { errors, options, classified } = this.job;
       const asked = !finding.rule?.startsWith('osv/') || (options.settings.osvUrl && !options.offline && !errors.size);
-      return Boolean(asked) && sameBase(now, versions);
+      return Boolean(asked) && !classified.get(file)?.notes.length && sameBase(now, versions);
     }
     if (file.after?.known) return false;
     const results = await this.#rulesOnWhole(file);

@@ -3,6 +3,9 @@ import { once } from 'node:events';
 import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { loadSettings } from '../../src/config/settings.ts';
+import { loadSubject } from '../../src/input/load.ts';
+import { startReview } from '../../src/review.ts';
 import { dismiss } from '../../src/ledger/dismiss.ts';
 import { CLI, cli, cliReport } from '../support/cli.ts';
 import { fakeGithubToken, fakePassword } from '../support/fake-secrets.ts';
@@ -90,6 +93,21 @@ test('damaged state is set aside with a message, and never reads as a pass', asy
     metadata: { usage: { calls: 1 } },
   });
   expect(stored(env).filter((path) => path.endsWith('.damaged'))).toHaveLength(2);
+});
+
+test('a pending report does not use up the notice of a lost session', async () => {
+  const { dir, env, whole, script } = await project({ 'a.js': BUGGY });
+  await whole(SESSION);
+  writeFileSync(stored(env, 'sessions')[0], '');
+  let release;
+  const answer = new Promise((resolve) => (release = resolve));
+  script.findings = () => answer;
+  const options = { ...SESSION, settings: loadSettings(env), fresh: true };
+  const running = startReview(await loadSubject({ kind: 'paths', paths: ['.'] }, dir), { ...options, focus: 'all' });
+  expect((await running.deliver()).pending).toBe(true);
+  release({ findings: [] });
+  await running.finished;
+  expect((await running.deliver()).verdict).toBe('incomplete');
 });
 
 test('state from a newer release is refused and left alone', async () => {
