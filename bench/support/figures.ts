@@ -1,7 +1,7 @@
 export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 export const whole = (value: number) => Math.round(value).toLocaleString('en-US');
-export const ratio = (ours: number, theirs: number) => (ours / theirs).toFixed(2);
+export const ratio = (ours: number, theirs: number) => (theirs ? (ours / theirs).toFixed(2) : '-');
 
 /** Prints a Markdown table, whose columns are the keys of the first row. */
 export function printTable(title: string, rows: Record<string, string | number>[]): void {
