@@ -22,6 +22,8 @@ export interface Reviewer {
 
 export const BUILT_CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
+export const SILENCE: Script = () => '{"findings":[],"need":[]}';
+
 export const coldread = (cli: string, ...flags: string[]): Reviewer => ({
   name: 'coldread',
   launch: async ({ repository, base, head }, url, home) => ({
@@ -29,7 +31,7 @@ export const coldread = (cli: string, ...flags: string[]): Reviewer => ({
     cwd: repository,
     env: { HOME: home, COLDREAD_HOME: home, COLDREAD_BASE_URL: url, COLDREAD_MODEL: 'bench' },
   }),
-  silence: () => '{"findings":[],"need":[]}',
+  silence: SILENCE,
   problems({ stdout, stderr }) {
     const metadata = tryParse(stdout, Report)?.metadata;
     if (!metadata) return [`no report: ${stderr}`];
