@@ -1,4 +1,4 @@
-import { build } from 'rolldown';
+import { build, type Plugin } from 'rolldown';
 
 const READ_BUNDLED_WASM = `export const readWasm = async (name) => readBundledFile('wasm/' + name + '.wasm');`;
 // The MCP library would load Ajv at every start, for forms that this server never asks a user to fill in.
@@ -6,8 +6,21 @@ const LIGHT_VALIDATOR = `
   export { CfWorkerJsonSchemaValidator as DefaultJsonSchemaValidator } from '@modelcontextprotocol/server/validators/cf-worker';
   export { default as process } from 'node:process';
 `;
+// LangGraph's checkpoints would bring in all of LangChain, to revive its classes. This graph keeps no checkpoints.
+const NO_REVIVAL = `export function load() { throw new Error('Checkpoints are not bundled.'); }`;
+// LangChain's own tracer never runs (see src/model/trace.ts), yet every step would build a run and a client for it.
+const NO_TRACER = `
+  export class RunTree {} export class Client {} export function isRunTree() {}
+  export function convertToDottedOrderFormat() {}`;
 
 const replace = (id: RegExp, code: string) => ({ name: 'replace', load: { filter: { id }, handler: () => code } });
+const withoutTracer: Plugin = {
+  name: 'without-tracer',
+  resolveId: {
+    filter: { id: /^langsmith(\/run_trees)?$/ },
+    handler: (_, importer) => (importer?.includes('@langchain') ? '\0no-tracer' : null),
+  },
+};
 
 /** Bundles the program into dist/chunks, split where it imports lazily. Gives the source files that went in. */
 export async function bundleProgram(): Promise<string[]> {
@@ -20,6 +33,9 @@ export async function bundleProgram(): Promise<string[]> {
     plugins: [
       replace(/src[\\/]syntax[\\/]wasm\.ts$/, READ_BUNDLED_WASM),
       replace(/server[\\/]dist[\\/]shimsNode\.mjs$/, LIGHT_VALIDATOR),
+      replace(/@langchain[\\/]core[\\/]dist[\\/]load[\\/]index\.js$/, NO_REVIVAL),
+      replace(/^\0no-tracer$/, NO_TRACER),
+      withoutTracer,
     ],
     output: {
       dir: 'dist/chunks',

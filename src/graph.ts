@@ -1,6 +1,7 @@
-import { Annotation, END, Send, START, StateGraph } from '@langchain/langgraph';
-import { analyze } from './analysis/analyze.ts';
+// The main entry turns on async hooks, which make every `await` in the process several times dearer.
+import { Annotation, END, START, StateGraph } from '@langchain/langgraph/web';
 import { dryRun } from './analysis/dry-run.ts';
+import { answerPacks } from './answer-packs.ts';
 import { buildReport } from './build-report.ts';
 import { classify } from './classify.ts';
 import type { SourceFile } from './input/subject.ts';
@@ -14,8 +15,6 @@ import type { Report } from './report.ts';
 const State = Annotation.Root({
   job: Annotation<Job>,
   units: Annotation<Map<SourceFile, Unit[]>>,
-  /** An index, because the graph copies plain objects that it sends to a node. */
-  pack: Annotation<number>,
   outcome: Annotation<Outcome>,
   report: Annotation<Report>,
 });
@@ -29,10 +28,8 @@ export const graph = new StateGraph(State)
     if (job.options.dryRun) job.dryRun = await dryRun(job);
     return {};
   })
-  .addNode('ai_analyze', async ({ job, pack: index }) => {
-    const pack = job.packs[index] ?? [];
-    if (job.model) await analyze(job, job.model, pack);
-    job.step(`Read ${pack[0]?.unit.file.shownPath}`);
+  .addNode('ai_analyze', async ({ job }) => {
+    if (job.model) await answerPacks(job, job.model, job.packs);
     return {};
   })
   .addNode('reconcile', async ({ job }) => ({ outcome: await reconcile(job, job.model) }))
@@ -41,9 +38,7 @@ export const graph = new StateGraph(State)
   }))
   .addEdge(START, 'classify')
   .addConditionalEdges('classify', ({ job, units }) => (units.size || job.options.dryRun ? 'plan' : 'auto_approve'))
-  .addConditionalEdges('plan', ({ job }) =>
-    job.model && job.packs.length ? job.packs.map((_, pack) => new Send('ai_analyze', { job, pack })) : 'reconcile',
-  )
+  .addConditionalEdges('plan', ({ job }) => (job.model && job.packs.length ? 'ai_analyze' : 'reconcile'))
   .addEdge('auto_approve', 'reconcile')
   .addEdge('ai_analyze', 'reconcile')
   .addEdge('reconcile', 'validate_result')

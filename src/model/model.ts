@@ -17,6 +17,8 @@ export interface Question<Answer> {
 export interface Model {
   /** Rejects with a `ModelError`, or with the signal's reason when the review is cancelled. */
   ask<Answer>(question: Question<Answer>): Promise<Answer>;
+  /** Set once the budget has run out or the server is given up on. */
+  refusal(): ModelError | undefined;
   usage(): Usage;
 }
 

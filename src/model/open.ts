@@ -22,6 +22,7 @@ export function openModel({ settings, model, maxTokens, mask, signal }: ModelOpt
   const limit = pLimit(settings.concurrency);
   const meter = new Meter(maxTokens);
   let outage: ModelError | undefined;
+  let overBudget: ModelError | undefined;
   let failuresInARow = 0;
   // Every call in flight listens, and Node warns past ten.
   if (signal) setMaxListeners(0, signal);
@@ -41,6 +42,7 @@ export function openModel({ settings, model, maxTokens, mask, signal }: ModelOpt
       return answer;
     } catch (error) {
       if (error instanceof ModelError) {
+        if (error.failure === 'budget') overBudget = error;
         if (error.failure === 'failed') failuresInARow += 1;
         if (error.failure === 'unavailable' || failuresInARow >= HOPELESS) {
           outage ??= new ModelError('unavailable', error.message);
@@ -50,5 +52,5 @@ export function openModel({ settings, model, maxTokens, mask, signal }: ModelOpt
     }
   }
 
-  return { ask: (question) => limit(() => ask(question)), usage: () => ({ ...meter.usage }) };
+  return { ask: (question) => limit(() => ask(question)), refusal: () => outage ?? overBudget, usage: () => ({ ...meter.usage }) };
 }

@@ -1,6 +1,4 @@
 import { BaseCallbackHandler } from '@langchain/core/callbacks/base';
-import { CallbackManager } from '@langchain/core/callbacks/manager';
-import { AsyncLocalStorageProviderSingleton } from '@langchain/core/singletons';
 import { uuid7 } from 'langsmith';
 import { convertToDottedOrderFormat } from 'langsmith/run_trees';
 import type { RunCreate } from 'langsmith/schemas';
@@ -54,7 +52,7 @@ export class Trace {
 
   async modelCall(model: ModelSettings, prompt: Prompt, call: () => Promise<Outcome>): Promise<Outcome> {
     const { show } = this.settings;
-    const run = this.#start(prompt.name, 'llm', this.#stages.get(runningStage()) ?? this.#root);
+    const run = this.#start(prompt.name, 'llm', [...this.#stages.values()].at(-1) ?? this.#root);
     const metadata = { ls_provider: model.provider, ls_model_name: model.name, ls_model_type: 'chat' };
     run.extra = { metadata };
     // The prompt has passed the mask already.
@@ -115,12 +113,6 @@ export class Trace {
     run.end_time = new Date(Date.now() + 1).toISOString();
     if (error) run.error = this.settings.show.outputs ? this.mask(messageOf(error)) : 'Failed. The text is hidden.';
   }
-}
-
-/** LangChain's id for the node that this code runs in. Several may run at once. */
-function runningStage(): string {
-  const callbacks: unknown = AsyncLocalStorageProviderSingleton.getRunnableConfig()?.callbacks;
-  return (callbacks instanceof CallbackManager && callbacks.getParentRunId()) || '';
 }
 
 const usageOf = ({ tokens, costUsd }: Outcome) =>

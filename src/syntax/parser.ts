@@ -10,6 +10,8 @@ export const MAX_PARSED_CHARACTERS = 1_000_000;
 // gives the same cut-off on every machine.
 const PROGRESS_REPORTS_PER_CHARACTER = 0.1;
 const KEPT_TREES = 4;
+/** How much a function runs before V8 optimises it. A small review never gets there. */
+const TIERING_BUDGET = 200_000_000;
 
 /**
  * Gives the root of the text's tree, or nothing when the text is over budget. Stages that parse the same text share
@@ -28,11 +30,12 @@ export function parserFor({ grammar }: Language): Promise<Parse> {
 }
 
 async function loadRuntime() {
-  // V8's optimising compiler spends seconds on each grammar and gains little.
-  setFlagsFromString('--no-wasm-tier-up');
-  setFlagsFromString('--no-wasm-dynamic-tiering');
+  setFlagsFromString(`--wasm-tiering-budget=${TIERING_BUDGET}`);
   const [library, wasmBinary] = await Promise.all([import('web-tree-sitter'), readWasm('web-tree-sitter')]);
   await library.Parser.init({ wasmBinary });
+  // V8's optimising compiler pays off for the runtime. It would spend seconds on each grammar, and gain little.
+  setFlagsFromString('--no-wasm-tier-up');
+  setFlagsFromString('--no-wasm-dynamic-tiering');
   return library;
 }
 

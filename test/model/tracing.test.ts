@@ -91,7 +91,7 @@ test('a failed upload is a warning, and LangChain prints nothing', async () => {
   expect(log).not.toHaveBeenCalled();
 });
 
-test('the command line uploads before it exits, with each call under its own parallel stage', async () => {
+test('the command line uploads before it exits, with each call under its stage', async () => {
   const { env, uploads, runs } = await startLangSmith();
   const files = ['a', 'b', 'c'].map((name) => [`private-${name}.txt`, `${name}\n${code(1000)}`]);
   const { metadata } = await cliReport(['review', '.'], {
