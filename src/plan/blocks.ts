@@ -39,14 +39,3 @@ export function blocksOf(outline: Definition[], range: LineRange, around: Defini
 }
 
 export const symbolOf = (block: Block): string => (block.own ?? block.around.at(-1))?.symbol ?? '';
-
-export function blockAt(blocks: Block[], line: number): Block | undefined {
-  for (let low = 0, high = blocks.length - 1; low <= high;) {
-    const middle = (low + high) >> 1;
-    const block = blocks[middle];
-    if (!block || line < block.start) high = middle - 1;
-    else if (line > block.end) low = middle + 1;
-    else return block;
-  }
-  return undefined;
-}

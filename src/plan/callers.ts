@@ -30,10 +30,9 @@ export async function callerFinder(units: Unit[], library: Library) {
     [...new Set(altering.flatMap(namesOf))],
     altering.length ? paths.filter(mayCall) : [],
   );
-  const mentioning = found.filter(mayCall);
-  const words = memoize((document: Document) => wordsOf(document.content.text));
+  const mentioning = nearestFirst(found.filter(mayCall));
   const nearby = memoize((path: string) =>
-    Promise.all(nearestFirst(mentioning, path).slice(0, MOST_FILES_TRIED).map(library.open)),
+    Promise.all(mentioning(path).slice(0, MOST_FILES_TRIED).map(library.open)),
   );
 
   return async (unit: Unit): Promise<Snippet[]> => {
@@ -43,7 +42,7 @@ export async function callerFinder(units: Unit[], library: Library) {
     const canSee = (document: Document) =>
       document.language?.name === after?.language?.name &&
       (document === after ||
-        words(document).has(stemOf(before?.path ?? '')) ||
+        document.words.has(stemOf(before?.path ?? '')) ||
         neighbours.of(document).includes(unit.file.path));
 
     const callers: Snippet[] = [];
@@ -51,10 +50,10 @@ export async function callerFinder(units: Unit[], library: Library) {
     const documents = (await nearby(unit.file.path)).toSorted((a, b) => Number(a === after) - Number(b === after));
     const users = documents
       .filter((document) => document !== undefined)
-      .filter((document) => names.some((name) => words(document).has(name)));
+      .filter((document) => names.some((name) => document.words.has(name)));
     // A common method is taken for this one only where its class is named too.
     const owner = users.length > MOST_FILES_OF_A_RARE_NAME ? unit.symbol.split('.').at(-2) : undefined;
-    for (const document of users.filter((user) => canSee(user) && (!owner || words(user).has(owner)))) {
+    for (const document of users.filter((user) => canSee(user) && (!owner || user.words.has(owner)))) {
       for (const callLine of await callLines(document, names, document === after ? unit.symbol : undefined)) {
         callers.push({ ...(await useSnippet(document, callLine, MARGIN)), callLine });
         if (callers.length === MOST_CALLERS) return callers;
@@ -66,8 +65,8 @@ export async function callerFinder(units: Unit[], library: Library) {
 
 /** The first use in each function, leaving out definitions of the names and the altered code itself. */
 export async function callLines(document: Document, names: string[], ownSymbol?: string): Promise<number[]> {
-  const uses = (text: string) => names.some((name) => text.includes(name) && wordsOf(text).has(name));
-  const lines = document.lines.flatMap((text, index) => (uses(text) && !NOT_A_CALL.test(text) ? [index + 1] : []));
+  const uses = names.flatMap((name) => document.linesWith(name).filter((at) => wordsOf(document.line(at)).has(name)));
+  const lines = [...new Set(uses)].filter((at) => !NOT_A_CALL.test(document.line(at))).sort((a, b) => a - b);
   const outline = lines.length ? await document.outline() : [];
   const seen = new Set(ownSymbol ? [ownSymbol] : []);
   return lines.filter((line) => {

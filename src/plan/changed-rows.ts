@@ -1,8 +1,8 @@
 import { groupBy } from '../group.ts';
 import { addedRange, linesOf, overlaps, removedRange } from '../input/lines.ts';
 import type { Edit } from '../input/subject.ts';
-import type { Definition } from '../syntax/outline.ts';
-import { type Block, blockAt, blocksOf, symbolOf } from './blocks.ts';
+import { type Definition, rangeAt } from '../syntax/outline.ts';
+import { type Block, blocksOf, symbolOf } from './blocks.ts';
 import type { Document } from './document.ts';
 import type { Row } from './unit.ts';
 
@@ -22,19 +22,19 @@ export async function sideOf(document?: Document): Promise<Side> {
 export function changedRows(edit: Edit, before: Side, after: Side): { row: Row; block: Block }[] {
   const [removed, added] = [removedRange(edit), addedRange(edit)];
   const addedRows = linesOf(added).flatMap((line) => {
-    const block = blockAt(after.blocks, line);
+    const block = rangeAt(after.blocks, line);
     return block ? [{ row: { mark: '+' as const, line, text: after.document?.line(line) ?? '' }, block }] : [];
   });
 
   const addedBlocks = [...new Set(addedRows.map(({ block }) => block))];
   const namesakes = new Map(addedBlocks.filter(({ own }) => own).map((block) => [symbolOf(block), block]));
   const successorOf = (old: Block) => {
-    if (old.start < removed.start) return blockAt(after.blocks, added.start - 1);
-    if (old.end > removed.end) return blockAt(after.blocks, added.end + 1);
+    if (old.start < removed.start) return rangeAt(after.blocks, added.start - 1);
+    if (old.end > removed.end) return rangeAt(after.blocks, added.end + 1);
     return namesakes.get(symbolOf(old)) ?? (addedBlocks.length === 1 ? addedBlocks[0] : undefined);
   };
 
-  const removedRows = [...groupBy(linesOf(removed), (line) => blockAt(before.blocks, line))].flatMap(([old, lines]) => {
+  const removedRows = [...groupBy(linesOf(removed), (line) => rangeAt(before.blocks, line))].flatMap(([old, lines]) => {
     if (!old) return [];
     const successor = successorOf(old);
     const line = successor && overlaps(successor, added) ? Math.max(added.start, successor.start) : added.start;

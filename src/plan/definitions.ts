@@ -1,4 +1,5 @@
 import { groupBy } from '../group.ts';
+import type { SourceFile } from '../input/subject.ts';
 import { memoize } from '../memoize.ts';
 import { type Definition, flatten } from '../syntax/outline.ts';
 import type { Document } from './document.ts';
@@ -14,6 +15,14 @@ const MOST_NAMESAKES = 2;
 
 // What stands before the first bracket or `=` of a line. Every defined name is in it, so most files need no parsing.
 const LINE_HEAD = /^(?:func \([^)\n]*\))?[^(={\n]{0,200}/gm;
+
+/** A file, and the others that it can take names from. */
+interface Scope {
+  document: Document;
+  visible: Document[];
+  /** Those that may define a name. */
+  definers: (name: string) => Promise<Set<Document>>;
+}
 
 /** Finds the definitions that a unit relies on. */
 export class Definitions {
@@ -31,26 +40,41 @@ export class Definitions {
   );
 
   readonly #imports = memoize(async (document: Document) => {
-    const isImport = ({ kind, header, end }: Definition) =>
-      kind === 'import' || (kind === 'declaration' && /\brequire\(/.test(document.line(header) + document.line(end)));
-    const imports = (await document.outline()).filter(isImport);
+    const imports = (await document.outline()).filter((definition) => isImport(definition, document));
     return imports.map((range) => ({
       range,
       names: wordsOf(document.lines.slice(range.header - 1, range.end).join(' ')),
     }));
   });
 
-  readonly #visibleFrom = memoize((document: Document) => Promise.all(this.neighbours.of(document).map(this.open)));
+  readonly #snippets = memoize((document: Document) =>
+    memoize((definition: Definition) => definitionSnippet(document, definition, MOST_LINES)),
+  );
 
   async in(document: Document, name: string): Promise<Definition[]> {
     return this.#likelyNames(document).has(name) ? ((await this.#byName(document)).get(name) ?? []) : [];
   }
 
-  async usedBy(unit: Unit): Promise<Snippet[]> {
-    const document = await this.open(unit.file.path);
-    if (!document?.language || document.content.known) return [];
-    const isChange = unit.file.change !== 'whole';
-    if (isChange && isTest(document.path)) return [];
+  /** For the units of one file. What they share is worked out once, and is let go with the function. */
+  async finderFor({ path, change }: SourceFile): Promise<(unit: Unit) => Promise<Snippet[]>> {
+    const document = await this.open(path);
+    if (!document?.language || document.content.known || (change !== 'whole' && isTest(path))) return async () => [];
+    const visible = isTest(path) ? [] : await this.#openAll(this.neighbours.of(document));
+    const names = visible.map(this.#likelyNames);
+    const definers = memoize(async (name: string) => {
+      const named = await this.#openAll(this.neighbours.namedAfter(name, document));
+      return new Set([...named, ...visible.filter((_, index) => names[index]?.has(name))]);
+    });
+    return (unit) => this.#usedBy(unit, { document, visible, definers });
+  }
+
+  async #openAll(paths: string[]): Promise<Document[]> {
+    return (await Promise.all(paths.map(this.open))).filter((document) => document !== undefined);
+  }
+
+  async #usedBy(unit: Unit, scope: Scope): Promise<Snippet[]> {
+    const { document, visible } = scope;
+    const imports = await this.#imports(document);
     const uses = usesIn(unit);
     const shown = new Set(unit.rows.filter((row) => row.mark !== '-').map((row) => row.line));
     const isNews = ({ header, symbol }: Definition) =>
@@ -58,22 +82,21 @@ export class Definitions {
     const snippets: Snippet[] = [];
     for (const use of uses) {
       if (snippets.length >= MOST_DEFINITIONS) break;
-      const imported = (await this.#imports(document)).find(({ names }) => names.has(use.name))?.range;
+      const imported = imports.find(({ names }) => names.has(use.name))?.range;
       const own = (await this.in(document, use.name)).filter(
         (found) => found !== imported && reaches(use, found, document),
       );
       const news = own.length <= MOST_NAMESAKES ? own.filter(isNews) : [];
-      snippets.push(...news.map((found) => definitionSnippet(document, found, MOST_LINES)));
+      snippets.push(...news.map(this.#snippets(document)));
       if (news.length || (own.length && !use.member) || isTest(document.path)) continue;
 
-      const found = use.member || imported || document.language.sharedScope ? await this.#elsewhere(use, document) : [];
+      const found = use.member || imported || document.language?.sharedScope ? await this.#elsewhere(use, scope) : [];
       // A name from a library has no definition here, but its import says what it is.
       const explains =
         !found.length && use.called && !use.member && imported && imported.end === imported.header && isNews(imported);
       snippets.push(...(explains ? [snippetOf(document, [imported])] : found));
     }
-    if (!isChange) return snippets;
-    const visible = (await this.#visibleFrom(document)).filter((other) => other !== undefined);
+    if (unit.file.change === 'whole') return snippets;
     return [
       ...(await localOrigins(unit, uses, document, shown)),
       ...snippets,
@@ -81,21 +104,20 @@ export class Definitions {
     ];
   }
 
-  async #elsewhere(use: Use, document: Document): Promise<Snippet[]> {
-    const named = await Promise.all(this.neighbours.namedAfter(use.name, document).map(this.open));
+  async #elsewhere(use: Use, { document, definers }: Scope): Promise<Snippet[]> {
     const found: Snippet[] = [];
-    for (const other of new Set([...named, ...(await this.#visibleFrom(document))])) {
-      if (!other || !this.#likelyNames(other).has(use.name)) continue;
-      const imports = new Set((await this.#imports(other)).map(({ range }) => range));
-      const definitions = (await this.in(other, use.name)).filter(
-        (it) => !imports.has(it) && reaches(use, it, document),
-      );
-      found.push(...definitions.map((definition) => definitionSnippet(other, definition, MOST_LINES)));
-      if (found.length > MOST_NAMESAKES) return [];
+    for (const other of await definers(use.name)) {
+      const definitions = (await this.in(other, use.name)).filter((it) => !isImport(it, other) && reaches(use, it, document));
+      if (found.length + definitions.length > MOST_NAMESAKES) return [];
+      found.push(...definitions.map(this.#snippets(other)));
     }
     return found;
   }
 }
+
+const isImport = ({ kind, name, symbol, header, end }: Definition, document: Document) =>
+  kind === 'import' ||
+  (kind === 'declaration' && (!name || symbol === name) && /\brequire\(/.test(document.line(header) + document.line(end)));
 
 /** Where members need their object, a bare name cannot mean one. */
 function reaches({ member, called }: Use, { kind, name, symbol }: Definition, { language }: Document): boolean {

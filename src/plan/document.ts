@@ -8,12 +8,14 @@ import { codeOutline, type Definition } from '../syntax/outline.ts';
 import { parserFor } from '../syntax/parser.ts';
 import { isProse, proseOutline } from '../syntax/sections.ts';
 import { codeStatements, lineStatements, sentences, type Statement } from '../syntax/statements.ts';
+import { wordsOf } from './unit.ts';
 
 /** One version of one file. What is derived from it is worked out once, on first use. */
 export class Document {
   readonly language: Language | undefined;
   #lines?: string[];
   #unmaskedLines?: string[];
+  #words?: Set<string>;
   #statementsByLine?: Map<number, { statement: Statement }[]>;
   #outline?: Promise<Definition[]>;
   #statements?: Promise<Statement[]>;
@@ -34,6 +36,18 @@ export class Document {
   /** For digests and comparisons alone. */
   get unmaskedLines(): string[] {
     return (this.#unmaskedLines ??= splitLines(this.content.text));
+  }
+
+  /** Tells at once whether a name is worth looking for here. */
+  get words(): Set<string> {
+    return (this.#words ??= wordsOf(this.content.text));
+  }
+
+  /** The numbers of the masked lines that hold `text`. */
+  linesWith(text: string): number[] {
+    const found: number[] = [];
+    this.lines.forEach((line, index) => line.includes(text) && found.push(index + 1));
+    return found;
   }
 
   line(number: number): string {

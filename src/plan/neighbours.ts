@@ -18,15 +18,18 @@ const plain = (name: string) => name.toLowerCase().replace(/[_-]/g, '');
 export const isTest = (path: string): boolean =>
   /(?:^|\/)(?:tests?|specs?|__tests__)\/|[._-](?:test|spec)s?\.\w+$|(?:^|\/)test_|Tests?\.\w+$/.test(path);
 
-/** Orders paths from the nearest to `origin` to the farthest. */
-export function nearestFirst(paths: string[], origin: string): string[] {
-  const folders = origin.split('/');
-  const distance = (path: string) => {
-    const parts = path.split('/');
-    const shared = parts.findIndex((part, index) => part !== folders[index]);
-    return shared < 0 ? 0 : parts.length + folders.length - 2 * shared;
+/** Orders the paths from the nearest to an origin to the farthest. */
+export function nearestFirst(paths: string[]): (origin: string) => string[] {
+  const places = paths.map((path) => ({ path, parts: path.split('/') }));
+  return (origin) => {
+    const folders = origin.split('/');
+    const byDistance: string[][] = [];
+    for (const { path, parts } of places) {
+      const shared = parts.findIndex((part, index) => part !== folders[index]);
+      (byDistance[shared < 0 ? 0 : parts.length + folders.length - 2 * shared] ??= []).push(path);
+    }
+    return byDistance.reduce((all, group) => all.concat(group), []);
   };
-  return [...groupBy(paths, distance)].sort(([a], [b]) => a - b).flatMap(([, group]) => group);
 }
 
 /** Works out from paths alone which files another file can take names from. It needs no language's build system. */
@@ -86,7 +89,7 @@ export class Neighbours {
     const name = plain(parts.at(-1) ?? '');
     const best = (paths: string[] = []) => {
       const inParent = paths.filter((path) => plain(path.split('/').at(-2) ?? '') === plain(parts.at(-2) ?? '/'));
-      return nearestFirst(inParent.length ? inParent : paths, from);
+      return nearestFirst(inParent.length ? inParent : paths)(from);
     };
     const [folder] = best(this.#foldersByName.get(name));
     return [...best(this.#byStem.get(name)).slice(0, MOST_FOR_ONE_NAME), ...(folder ? this.#folder(folder) : [])];

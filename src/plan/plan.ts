@@ -22,10 +22,11 @@ export async function plan(job: Job, unitsByFile: Map<SourceFile, Unit[]>): Prom
   for (const [file, units] of unitsByFile) {
     const guidelines = await guidelinesOf(file.path);
     const rules = digest(asked, guidelines);
+    const definitionsOf = await index.definitions.finderFor(file);
     const tasks: Task[] = [];
     for (const unit of units) {
       await pace(options.signal);
-      unit.context = interleave(await index.definitions.usedBy(unit), await callersOf(unit));
+      unit.context = interleave(await definitionsOf(unit), await callersOf(unit));
       const basis = digest(unit.digest, unit.context.map((snippet) => snippet.digest).sort());
       let key = digest(rules, basis);
       // Units with the same text can get different answers, and one must not overwrite the other.

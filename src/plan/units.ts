@@ -3,8 +3,8 @@ import { digest } from '../digest.ts';
 import { groupBy } from '../group.ts';
 import type { Edit, SourceFile } from '../input/subject.ts';
 import type { Lead } from '../rules/rule.ts';
-import { enclosing, flatten, lineCount } from '../syntax/outline.ts';
-import { type Block, blockAt, symbolOf } from './blocks.ts';
+import { enclosing, flatten, lineCount, rangeAt } from '../syntax/outline.ts';
+import { type Block, symbolOf } from './blocks.ts';
 import { changedRows, type Side, sideOf } from './changed-rows.ts';
 import { fileNotes } from './file-notes.ts';
 import type { Library } from './library.ts';
@@ -80,7 +80,7 @@ async function codeUnits({ file, edits }: Reading, library: Library): Promise<Un
 
   const units = [...groupBy(changes, ({ block }) => block)].flatMap(([block, entries]) => {
     const rows = entries.map(({ row }) => (whole ? { ...row, mark: '' as const } : row));
-    const survives = blockAt(after.blocks, block.start) === block;
+    const survives = rangeAt(after.blocks, block.start) === block;
     const windows = survives ? windowsAround(rows, marginOf(block, file), block, after.document) : [rows];
     return windows.flatMap(cutToSize).map((piece) => unitOf(trimBlankEdges(piece), block, survives));
   });

@@ -53,10 +53,9 @@ export function fieldUses(uses: Use[], [own, ...others]: [Document, ...Document[
     const use = new RegExp(String.raw`(?:\.|->)${name}\b(?! ?\()|\b${name}:`);
     const found: Snippet[] = [];
     let count = 0;
-    for (const document of [own, ...others].filter(({ content }) => content.text.includes(name))) {
-      const lines = document.lines.flatMap((text, index) =>
-        text.includes(name) && use.test(text) && !COMMENT.test(text) ? [index + 1] : [],
-      );
+    for (const document of [own, ...others]) {
+      if (!document.words.has(name)) continue;
+      const lines = document.linesWith(name).filter((at) => use.test(document.line(at)) && !COMMENT.test(document.line(at)));
       if ((count += lines.length) > MOST_USES_OF_A_FIELD) return [];
       found.push(
         ...singleLines(

@@ -23,9 +23,21 @@ export const lineCount = ({ start, end }: LineRange): number => end - start + 1;
 export const flatten = (outline: Definition[]): Definition[] =>
   outline.flatMap((definition) => [definition, ...flatten(definition.children)]);
 
+/** The last of these ranges, which are in order and not nested, that holds the line. */
+export function rangeAt<Range extends LineRange>(ranges: Range[], line: number): Range | undefined {
+  let [low, high] = [0, ranges.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((ranges[middle]?.start ?? 0) <= line) low = middle + 1;
+    else high = middle;
+  }
+  const found = ranges[low - 1];
+  return found && line <= found.end ? found : undefined;
+}
+
 /** The definitions around a line, outermost first. */
 export function enclosing(outline: Definition[], line: number): Definition[] {
-  const found = outline.findLast(({ start, end }) => start <= line && line <= end);
+  const found = rangeAt(outline, line);
   return found ? [found, ...enclosing(found.children, line)] : [];
 }
 
