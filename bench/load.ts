@@ -25,7 +25,13 @@ const command = new Command()
   .option('--keep <dir>', 'keeps the repository there, and reuses it')
   .option('--cli <path>', 'the built command line', BUILT_CLI)
   .parse();
-const { calls, files, transport, keep, cli } = command.opts<{ calls: number; files: number; transport: Start['transport']; keep?: string; cli: string }>();
+const { calls, files, transport, keep, cli } = command.opts<{
+  calls: number;
+  files: number;
+  transport: Start['transport'];
+  keep?: string;
+  cli: string;
+}>();
 
 let lastNumber = 0;
 
@@ -51,7 +57,13 @@ async function manyCalls(server: Server): Promise<void> {
     const before = await server.usage();
     const ms = await time(() => pLimit(AT_ONCE).map(Array.from({ length: calls / BATCHES }), () => smallCall(server)));
     const { cpuMs, liveMb, residentMb } = await server.usage();
-    rows.push({ calls: lastNumber, 'wall ms': ms, 'CPU ms': cpuMs - before.cpuMs, 'live MB': liveMb.toFixed(1), 'resident MB': residentMb });
+    rows.push({
+      calls: lastNumber,
+      'wall ms': ms,
+      'CPU ms': cpuMs - before.cpuMs,
+      'live MB': liveMb.toFixed(1),
+      'resident MB': residentMb,
+    });
   }
   printTable(`${AT_ONCE} calls at a time; every answer was checked`, rows);
 }
@@ -69,20 +81,29 @@ async function duringLargeReview(server: Server): Promise<void> {
     keepTiming('small call', 500, () => smallCall(server)),
   ]);
   const { peakMb, liveMb } = await server.usage();
-  printTable(`During a review of ${files} files (${Math.round(ms)} ms, peak ${Math.round(peakMb)} MB, ${Math.round(liveMb)} MB live afterwards)`, rows);
+  printTable(
+    `During a review of ${files} files (${Math.round(ms)} ms, peak ${Math.round(peakMb)} MB, ${Math.round(liveMb)} MB live afterwards)`,
+    rows,
+  );
 
   // A cancelled call gets no answer, so the CPU time tells whether its work has stopped.
   server.call('review', { paths: ['.'], fresh: true }, AbortSignal.timeout(Math.round(ms / 10))).catch(() => {});
   await sleep(ms / 10);
   const cancelled = await server.usage();
   await sleep(2000);
-  console.log(`\nCPU time in the 2 s after a cancellation: ${Math.round((await server.usage()).cpuMs - cancelled.cpuMs)} ms`);
+  console.log(
+    `\nCPU time in the 2 s after a cancellation: ${Math.round((await server.usage()).cpuMs - cancelled.cpuMs)} ms`,
+  );
 }
 
 await inEmptyFolder((scratch) =>
   withEndpoint(SILENCE, async (url) => {
     const cwd = resolve(keep ?? scratch, `tree-of-${files}`);
-    await buildWorkload(cwd, command.args.map((folder) => resolve(folder)), { files });
+    await buildWorkload(
+      cwd,
+      command.args.map((folder) => resolve(folder)),
+      { files },
+    );
     const home = resolve(scratch, 'home');
     const env = { HOME: home, COLDREAD_HOME: home, COLDREAD_BASE_URL: url, COLDREAD_MODEL: 'bench' };
     const server = await startServer({ transport, program: ['--expose-gc', ...PROBE, resolve(cli)], cwd, env });

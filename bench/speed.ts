@@ -21,7 +21,13 @@ const command = new Command()
   .option('--keep <dir>', 'keeps the repositories there, and reuses them')
   .option('--cli <path>', 'the built command line', BUILT_CLI)
   .parse();
-const { scale, only, all, keep, cli } = command.opts<{ scale: number; only: string; all?: boolean; keep?: string; cli: string }>();
+const { scale, only, all, keep, cli } = command.opts<{
+  scale: number;
+  only: string;
+  all?: boolean;
+  keep?: string;
+  cli: string;
+}>();
 const code = command.args.map((folder) => resolve(folder));
 const program = [...PROBE, resolve(cli)];
 
@@ -62,7 +68,10 @@ type Place = Pick<Start, 'cwd' | 'env'>;
 
 async function byCommand({ words }: Review, place: Place, session?: string) {
   const flags = ['--format', 'json', ...(session ? ['--session', session] : [])];
-  const { stdout, stderr, wallMs, cpuMs } = await timed({ ...place, command: [process.execPath, ...program, ...words, ...flags] });
+  const { stdout, stderr, wallMs, cpuMs } = await timed({
+    ...place,
+    command: [process.execPath, ...program, ...words, ...flags],
+  });
   if (stdout) assert.deepEqual(Report.parse(JSON.parse(stdout)).metadata.errors, []);
   return { ...usageIn(stderr), wallMs, cpuMs, refused: /coldread: .*/.exec(stderr)?.[0] };
 }
@@ -82,7 +91,10 @@ async function measureRow(run: (env: Place['env'], session?: string) => ReturnTy
   for (const mode of ['offline', 'model', 'stored', 'session']) {
     const { result, calls } = await withEndpoint(SILENCE, (url) => {
       const model = { COLDREAD_BASE_URL: url, COLDREAD_MODEL: 'bench', COLDREAD_MAX_TOKENS: '1000000000' };
-      return run({ HOME: home, COLDREAD_HOME: home, ...(mode !== 'offline' && model) }, mode === 'session' ? mode : undefined);
+      return run(
+        { HOME: home, COLDREAD_HOME: home, ...(mode !== 'offline' && model) },
+        mode === 'session' ? mode : undefined,
+      );
     });
     const { wallMs, cpuMs, peakMb, refused } = result;
     const remark = refused ?? (calls.length && `${whole(calls.length)} calls`);
@@ -94,8 +106,9 @@ async function measureRow(run: (env: Place['env'], session?: string) => ReturnTy
 const rows: Record<string, string | number>[] = [];
 await inEmptyFolder(async (scratch) => {
   for (const [size, workload] of Object.entries(WORKLOADS)) {
-    const chosen = INPUTS.flatMap((input) => TRANSPORTS.map((transport) => ({ input, transport, name: `${size} ${input} ${transport}` })))
-      .filter(({ name }) => (only ? new RegExp(only).test(name) : all || workload.usual.test(name)));
+    const chosen = INPUTS.flatMap((input) =>
+      TRANSPORTS.map((transport) => ({ input, transport, name: `${size} ${input} ${transport}` })),
+    ).filter(({ name }) => (only ? new RegExp(only).test(name) : all || workload.usual.test(name)));
     if (!chosen.length) continue;
     const cwd = resolve(keep ?? scratch, `${size}-${scale}`);
     await buildWorkload(cwd, code, workload);
@@ -104,7 +117,9 @@ await inEmptyFolder(async (scratch) => {
       const review = reviews[input];
       if (!review || (transport !== 'cli' && !review.tool)) continue;
       const run = (env: Place['env'], session?: string) =>
-        transport === 'cli' || !review.tool ? byCommand(review, { cwd, env }, session) : byServer(review.tool, { transport, program, cwd, env }, session);
+        transport === 'cli' || !review.tool
+          ? byCommand(review, { cwd, env }, session)
+          : byServer(review.tool, { transport, program, cwd, env }, session);
       rows.push({ review: name, ...(await inEmptyFolder((home) => measureRow(run, home))) });
       console.error(Object.values(rows.at(-1) ?? {}).join(' | '));
     }

@@ -11,7 +11,7 @@ await bundleRuntime('loader', 'dist/loader.js');
 
 // CommonJS, because Node starts it sooner than an ES module.
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
-for (const entry of ['index', 'cli']) {
+for (const entry of ['index', 'cli', 'worker']) {
   writeFileSync(`dist/${entry}.js`, `#!/usr/bin/env node\nrequire('./loader.js').run('${entry}');\n`, { mode: 0o755 });
 }
 

@@ -23,7 +23,9 @@ const work = mkdtempSync(join(tmpdir(), 'coldread-executable-'));
 try {
   const [main, blob, config] = [join(work, 'main.cjs'), join(work, 'blob'), join(work, 'config.json')];
   await bundleRuntime('executable', main);
-  const assets = Object.fromEntries(globSync('*/**', { cwd: 'dist' }).map((file) => [file, join('dist', file)]));
+  const files = globSync('*/**', { cwd: 'dist' }).map((file) => [file, join('dist', file)]);
+  // A thread starts from the text of the main script.
+  const assets = Object.fromEntries([...files, ['main.cjs', main]]);
   writeFileSync(config, JSON.stringify({ main, output: blob, assets, disableExperimentalSEAWarning: true }));
   exec(process.execPath, '--experimental-sea-config', config);
 

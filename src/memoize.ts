@@ -8,8 +8,8 @@ export function memoize<Key, Value>(
   results: Results<Key, Value> = new Map(),
 ): (key: Key) => Value {
   return (key) => {
-    const result = results.get(key) ?? { value: compute(key) };
-    results.set(key, result);
+    let result = results.get(key);
+    if (!result) results.set(key, (result = { value: compute(key) }));
     return result.value;
   };
 }

@@ -20,7 +20,11 @@ interface Source {
 
 /** The code in these folders without end: once it runs out, it comes again under another path. */
 function* sources(folders: string[]): Generator<Source, never> {
-  const all = folders.flatMap((cwd) => globSync(CODE, { cwd, ignore: ['**/node_modules'] }).sort().map((path) => ({ cwd, path })));
+  const all = folders.flatMap((cwd) =>
+    globSync(CODE, { cwd, ignore: ['**/node_modules'] })
+      .sort()
+      .map((path) => ({ cwd, path })),
+  );
   if (!all.length) throw new Error('These folders hold no code.');
   for (let copy = 0; ; copy++) {
     for (const { cwd, path } of all) {
@@ -54,7 +58,7 @@ export async function buildWorkload(folder: string, code: string[], { files, edi
   const editable = base.filter(({ text }) => edited && older(text) !== text);
   const step = Math.max(1, Math.floor(editable.length / edited));
   const change = new Set(editable.filter((_, index) => index % step === step >> 1).slice(0, edited));
-  for (let bytes = 0; bytes < addedBytes; ) {
+  for (let bytes = 0; bytes < addedBytes;) {
     const added = supply.next().value;
     change.add(added);
     bytes += added.text.length;

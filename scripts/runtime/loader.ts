@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cachedDataVersionTag } from 'node:v8';
 import { Script } from 'node:vm';
+import type { Worker } from 'node:worker_threads';
 
 type Read = (file: string) => Buffer;
 
@@ -18,8 +19,17 @@ export const compiled: Compiled[] = [];
 /** A cache holds for one V8 and one set of flags, and the parser changes those while the program runs. */
 export const cacheFileOf = (chunk: string): string => `cache/${chunk}.${cachedDataVersionTag()}`;
 
-/** Runs an entry chunk. `read` gives the files of dist/, and chunks get it as `readBundledFile`. */
-export function run(entry: string, read: Read = (file) => readFileSync(join(__dirname, file))): void {
+function startWorkerFile(): Worker {
+  const threads: typeof import('node:worker_threads') = require('node:worker_threads');
+  return new threads.Worker(join(__dirname, 'worker.js'), { stdout: true });
+}
+
+/** Runs an entry chunk. Chunks get `read`, which gives the files of dist/, and `startThread`, which runs "worker". */
+export function run(
+  entry: string,
+  read: Read = (file) => readFileSync(join(__dirname, file)),
+  startThread = startWorkerFile,
+): void {
   const modules = new Map<string, { exports: unknown }>();
 
   function load(id: string): unknown {
@@ -33,10 +43,18 @@ export function run(entry: string, read: Read = (file) => readFileSync(join(__di
     const cacheFile = cacheFileOf(chunk);
     const filename = join(__dirname, 'chunks', chunk);
     const code = read(`chunks/${chunk}`).toString().replace(/^#!/, '//');
-    const source = `(function (exports, require, module, __filename, __dirname, readBundledFile) {${code}\n})`;
+    const source = `(function (exports, require, module, __filename, __dirname, readBundledFile, startBundledThread) {${code}\n})`;
     const script = new Script(source, { filename, cachedData: optional(read, cacheFile) });
     compiled.push({ chunk, cacheFile, script });
-    script.runInThisContext()(module.exports, load, module, filename, __dirname, read);
+    script.runInThisContext()(
+      module.exports,
+      load,
+      module,
+      filename,
+      __dirname,
+      read,
+      entry === 'worker' ? undefined : startThread,
+    );
     return module.exports;
   }
   load(`./${entry}.js`);

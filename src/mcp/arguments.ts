@@ -36,5 +36,3 @@ export const DiffArguments = z.strictObject({
   ...shared,
 });
 export type DiffArguments = z.infer<typeof DiffArguments>;
-
-export type SharedArguments = Pick<ReviewArguments, keyof typeof shared>;

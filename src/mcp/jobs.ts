@@ -49,6 +49,8 @@ export async function joinReview(key: string, start: Start, caller: Caller): Pro
   }
 }
 
+export const keepsReviews = (): boolean => jobs.size > 0;
+
 export function stopReviews(): void {
   for (const key of jobs.keys()) drop(key);
 }

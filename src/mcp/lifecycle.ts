@@ -1,5 +1,6 @@
 import { messageOf } from '../errors.ts';
 import { stopReviews } from './jobs.ts';
+import { stopThread } from './thread.ts';
 
 const FLUSH_MILLISECONDS = 5000;
 
@@ -15,7 +16,7 @@ export async function shutDown(closeTransport: () => Promise<void>): Promise<nev
   try {
     await closeTransport();
     stopReviews();
-    await (await import('../model/tracing.ts')).flushTraces();
+    await Promise.all([stopThread(), import('../model/tracing.ts').then(({ flushTraces }) => flushTraces())]);
   } catch (error) {
     logError(error);
   }

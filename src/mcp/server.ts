@@ -1,9 +1,11 @@
-import { McpServer } from '@modelcontextprotocol/server';
+import { McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import * as z from 'zod';
+import type { Progress } from '../request.ts';
 import { VERSION } from '../version.ts';
 import { DiffArguments, ReviewArguments } from './arguments.ts';
 import { INSTRUCTIONS, loopPrompt } from './guidance.ts';
 import { ToolReport } from './tool-report.ts';
+import type { ToolRequest } from './tools.ts';
 
 const PromptArguments = z.object({
   target: z.string().optional().describe('What to review. Default: the work in progress'),
@@ -18,6 +20,16 @@ export function createServer(roots?: string[]): McpServer {
     { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false }, prompts: { listChanged: false } } },
   );
 
+  async function call(request: ToolRequest, context: ServerContext) {
+    const facts = {
+      roots,
+      arrived: performance.now(),
+      signal: context.mcpReq.signal,
+      onProgress: progressSender(context),
+    };
+    return (await import('./tools.ts')).callTool(request, facts);
+  }
+
   server.registerTool(
     'review',
     {
@@ -26,10 +38,7 @@ export function createServer(roots?: string[]): McpServer {
       inputSchema: ReviewArguments,
       ...common,
     },
-    async (args, context) => {
-      const call = { context, roots, arrived: performance.now() };
-      return (await import('./tools.ts')).review(args, call);
-    },
+    (args, context) => call({ name: 'review', args }, context),
   );
 
   server.registerTool(
@@ -40,10 +49,7 @@ export function createServer(roots?: string[]): McpServer {
       inputSchema: DiffArguments,
       ...common,
     },
-    async (args, context) => {
-      const call = { context, roots, arrived: performance.now() };
-      return (await import('./tools.ts')).analyzePrDiff(args, call);
-    },
+    (args, context) => call({ name: 'analyze_pr_diff', args }, context),
   );
 
   server.registerPrompt(
@@ -52,4 +58,16 @@ export function createServer(roots?: string[]): McpServer {
     ({ target }) => ({ messages: [{ role: 'user', content: { type: 'text', text: loopPrompt(target) } }] }),
   );
   return server;
+}
+
+function progressSender({ mcpReq }: ServerContext): (progress: Progress) => void {
+  const progressToken = mcpReq._meta?.progressToken;
+  let last = -1;
+  return ({ done, total, message }) => {
+    if (progressToken === undefined || done <= last) return;
+    last = done;
+    const params = { progressToken, progress: done, total, message };
+    // A caller that has gone away needs no progress.
+    mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
+  };
 }

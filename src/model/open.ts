@@ -52,5 +52,9 @@ export function openModel({ settings, model, maxTokens, mask, signal }: ModelOpt
     }
   }
 
-  return { ask: (question) => limit(() => ask(question)), refusal: () => outage ?? overBudget, usage: () => ({ ...meter.usage }) };
+  return {
+    ask: (question) => limit(() => ask(question)),
+    refusal: () => outage ?? overBudget,
+    usage: () => ({ ...meter.usage }),
+  };
 }

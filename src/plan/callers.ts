@@ -31,9 +31,7 @@ export async function callerFinder(units: Unit[], library: Library) {
     altering.length ? paths.filter(mayCall) : [],
   );
   const mentioning = nearestFirst(found.filter(mayCall));
-  const nearby = memoize((path: string) =>
-    Promise.all(mentioning(path).slice(0, MOST_FILES_TRIED).map(library.open)),
-  );
+  const nearby = memoize((path: string) => Promise.all(mentioning(path).slice(0, MOST_FILES_TRIED).map(library.open)));
 
   return async (unit: Unit): Promise<Snippet[]> => {
     const names = namesOf(unit);

@@ -107,7 +107,9 @@ export class Definitions {
   async #elsewhere(use: Use, { document, definers }: Scope): Promise<Snippet[]> {
     const found: Snippet[] = [];
     for (const other of await definers(use.name)) {
-      const definitions = (await this.in(other, use.name)).filter((it) => !isImport(it, other) && reaches(use, it, document));
+      const definitions = (await this.in(other, use.name)).filter(
+        (it) => !isImport(it, other) && reaches(use, it, document),
+      );
       if (found.length + definitions.length > MOST_NAMESAKES) return [];
       found.push(...definitions.map(this.#snippets(other)));
     }
@@ -117,7 +119,9 @@ export class Definitions {
 
 const isImport = ({ kind, name, symbol, header, end }: Definition, document: Document) =>
   kind === 'import' ||
-  (kind === 'declaration' && (!name || symbol === name) && /\brequire\(/.test(document.line(header) + document.line(end)));
+  (kind === 'declaration' &&
+    (!name || symbol === name) &&
+    /\brequire\(/.test(document.line(header) + document.line(end)));
 
 /** Where members need their object, a bare name cannot mean one. */
 function reaches({ member, called }: Use, { kind, name, symbol }: Definition, { language }: Document): boolean {

@@ -93,9 +93,7 @@ async function inDocuments(query: string, documents: Document[], library: Librar
     }
     if (uses.length >= MOST_USES) continue;
     // The masked lines are searched, so that a search cannot confirm a guess at a secret.
-    const lines = /^\w+$/.test(needle)
-      ? await callLines(document, [needle])
-      : document.linesWith(needle);
+    const lines = /^\w+$/.test(needle) ? await callLines(document, [needle]) : document.linesWith(needle);
     for (const line of lines.slice(0, MOST_USES - uses.length)) uses.push(await useSnippet(document, line, 4));
   }
   const best = defined.some(({ exact }) => exact) ? defined.filter(({ exact }) => exact) : defined;

@@ -55,7 +55,9 @@ export function fieldUses(uses: Use[], [own, ...others]: [Document, ...Document[
     let count = 0;
     for (const document of [own, ...others]) {
       if (!document.words.has(name)) continue;
-      const lines = document.linesWith(name).filter((at) => use.test(document.line(at)) && !COMMENT.test(document.line(at)));
+      const lines = document
+        .linesWith(name)
+        .filter((at) => use.test(document.line(at)) && !COMMENT.test(document.line(at)));
       if ((count += lines.length) > MOST_USES_OF_A_FIELD) return [];
       found.push(
         ...singleLines(

@@ -57,3 +57,36 @@ test.each([
   project.release();
   expect((await report('review', args)).findings).toMatchObject([FINDING]);
 });
+
+/** Enough text for the review to move to a thread. */
+async function largeProject(options) {
+  const project = await flawedProject(options);
+  project.repo.write({
+    'notes.txt': Array.from({ length: 8000 }, (_, line) => `${'word '.repeat(11)}${line}\n`).join(''),
+  });
+  return { project, large: { ...args, paths: ['average.js', 'notes.txt'] } };
+}
+
+test('a large review reports progress, is joined, and shares its session with small ones', async () => {
+  const { project, large } = await largeProject(impatient);
+  const { report } = await mcp(project);
+  const onprogress = vi.fn();
+  expect((await report('review', large, { onprogress })).pending).toBe(true);
+  project.release();
+  expect(await settle((name) => report(name, large, { onprogress }))).toMatchObject([FINDING]);
+  expect(onprogress).toHaveBeenCalled();
+  expect(new Set(project.finds().map(({ user }) => user)).size).toBe(project.finds().length);
+  expect(await settle(report)).toEqual([]);
+});
+
+test('cancelling a large review stops its model calls, and reports nothing', async () => {
+  const { project, large } = await largeProject({ held: true });
+  const { report } = await mcp(project);
+  const controller = new AbortController();
+  report('review', large, { signal: controller.signal }).catch(() => {});
+  await until(() => project.finds().length > 0);
+  controller.abort();
+  await once(project.finds()[0].response, 'close');
+  project.release();
+  expect((await report('review', large)).findings).toMatchObject([FINDING]);
+});
