@@ -1,88 +1,106 @@
-// Start-up and latency against an empty Node process, after a build: tsx bench/startup.ts [ROUNDS]
+// Start-up and latency against an empty Node process and gitleaks: tsx bench/startup.ts [--rounds 21] [--gitleaks PATH]
+// The code change is 4 KB of TypeScript in three files, and differs from round to round. No model is configured.
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { createInterface } from 'node:readline';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { Command } from 'commander';
+import { median, printTable, ratio } from './support/figures.ts';
+import { git, inEmptyFolder } from './support/programs.ts';
+import { BUILT_CLI } from './support/reviewer.ts';
+import { type Server, startServer } from './support/servers.ts';
+import { commitAll } from './support/workloads.ts';
 
-const rounds = Number(process.argv[2] ?? 21);
-const home = mkdtempSync(join(tmpdir(), 'coldread-bench-'));
-const cwd = join(home, 'project');
-const env = { PATH: process.env.PATH, HOME: home };
-const git = (...args: string[]) =>
-  execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', ...args], {
-    cwd,
-    env,
-  }).toString();
+const { rounds, gitleaks, cli } = new Command()
+  .option('--rounds <n>', 'the median is taken over these', Number, 21)
+  .option('--gitleaks <path>', "gitleaks's program")
+  .option('--cli <path>', 'the built command line', (path) => resolve(path), BUILT_CLI)
+  .parse()
+  .opts<{ rounds: number; gitleaks?: string; cli: string }>();
 
-mkdirSync(cwd);
-git('init', '--quiet', '--initial-branch=main');
-for (const factor of [2, 3]) {
-  writeFileSync(join(cwd, 'price.ts'), `export function price(count: number) {\n  return count * ${factor};\n}\n`);
-  writeFileSync(join(cwd, 'README.md'), `# Prices\n\nEach costs ${factor}.\n`);
-  git('add', '--all');
-  git('commit', '--quiet', '--message', 'change');
+const service = (name: string, round: number) =>
+  ['find', 'count', 'list', 'export']
+    .map(
+      (verb) => `export async function ${verb}${name}(store: Store, owner: string, page = 0) {
+  const rows = await store.select('${name}', { owner, offset: page * ${round}0, limit: ${round}0 });
+  if (!rows.length) throw new NotFound(owner);
+  return rows.filter((row) => !row.deleted).map(present);
 }
-const [codeDiff, docsDiff] = ['price.ts', 'README.md'].map((path) => git('diff', 'HEAD~1', '--', path));
+`,
+    )
+    .join('\n');
 
-async function run(args: string[], input = ''): Promise<void> {
-  const child = spawn(process.execPath, args, { cwd, env, stdio: ['pipe', 'ignore', 'ignore'] });
-  child.stdin.end(input);
-  assert.equal((await once(child, 'exit'))[0], 0);
-}
+await inEmptyFolder(async (home) => {
+  const cwd = join(home, 'project');
+  const env = { HOME: home };
+  mkdirSync(cwd);
+  await git(cwd, 'init', '--quiet', '--initial-branch=main');
 
-async function startServer() {
-  const child = spawn(process.execPath, [resolve('dist/index.js')], { cwd, env });
-  const lines = createInterface({ input: child.stdout });
-  let id = 0;
-  const request = async (method: string, params: object): Promise<string> => {
-    child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: ++id, method, params })}\n`);
-    return (await once(lines, 'line'))[0];
-  };
-  await request('initialize', {
-    protocolVersion: '2025-11-25',
-    capabilities: {},
-    clientInfo: { name: 'bench', version: '1' },
-  });
-  assert.match(await request('tools/list', {}), /analyze_pr_diff/);
-  return { request, close: () => once(child.stdin.end() && child, 'exit') };
-}
-
-const server = await startServer();
-let started = server;
-const cli = resolve('dist/cli.js');
-const jobs: Record<string, () => Promise<unknown>> = {
-  'empty Node process': () => run(['-e', '']),
-  'spawn to tools/list': async () => (started = await startServer()),
-  'code diff as text, offline': () => run([cli, 'diff', '-', '--offline'], codeDiff),
-  'code commit by range, offline': () => run([cli, 'diff', 'HEAD~1..HEAD', '--offline']),
-  'docs diff, running server': async () => {
-    const answer = await server.request('tools/call', { name: 'analyze_pr_diff', arguments: { diff: docsDiff } });
-    assert.match(answer, /"verdict":"pass"/);
-  },
-};
-
-// Interleaved, so that a busy moment slows every job alike.
-const times = new Map(Object.keys(jobs).map((name): [string, number[]] => [name, []]));
-for (let round = 0; round < rounds; round++) {
-  for (const [name, job] of Object.entries(jobs)) {
-    const start = performance.now();
-    await job();
-    times.get(name)?.push(performance.now() - start);
-    if (started !== server) await started.close();
-    started = server;
+  async function commit(round: number): Promise<void> {
+    for (const name of ['Orders', 'Users', 'Invoices']) writeFileSync(join(cwd, `${name}.ts`), service(name, round));
+    writeFileSync(join(cwd, 'README.md'), `# Prices\n\nEach costs ${round}.\n`);
+    await commitAll(cwd);
   }
-}
-await server.close();
-rmSync(home, { recursive: true });
 
-const median = (values: number[] = []) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
-const empty = median(times.get('empty Node process'));
-for (const [name, values] of times) {
-  const figures = [median(values), Math.min(...values)].map((time) => time.toFixed(1).padStart(7));
-  console.log(
-    `${name.padEnd(30)} median ${figures[0]} ms, best ${figures[1]} ms, ${(median(values) / empty).toFixed(2)}x`,
+  async function run(program: string, args: string[], input = ''): Promise<void> {
+    const child = spawn(program, args, {
+      cwd,
+      env: { PATH: process.env.PATH, ...env },
+      stdio: ['pipe', 'ignore', 'ignore'],
+    });
+    child.stdin.on('error', () => {}).end(input);
+    assert.equal((await once(child, 'exit'))[0], 0);
+  }
+
+  const started: Server[] = [];
+  async function listTools(): Promise<void> {
+    const entry = [join(dirname(cli), 'index.js')];
+    started.push(await startServer({ transport: 'stdio', program: entry, cwd, env }));
+    assert.match(JSON.stringify(await started.at(-1)?.request('tools/list')), /analyze_pr_diff/);
+  }
+
+  const stdio = await startServer({ transport: 'stdio', program: [cli], cwd, env });
+  const http = await startServer({ transport: 'http', program: [cli], cwd, env });
+  const ask = async (server: Server, diff: string, verdict: string) =>
+    assert.equal((await server.call('analyze_pr_diff', { diff })).verdict, verdict);
+
+  const times = new Map<string, number[]>();
+  await commit(0);
+  for (let round = 1; round <= rounds; round++) {
+    await commit(round);
+    const diffOf = async (paths: string) => `${await git(cwd, 'diff', 'HEAD~1', '--', paths)}\n`;
+    const [code, docs] = [await diffOf('*.ts'), await diffOf('*.md')];
+    const jobs: Record<string, () => Promise<void>> = {
+      'empty Node process': () => run(process.execPath, ['-e', '']),
+      ...(gitleaks && { gitleaks: () => run(resolve(gitleaks), ['stdin', '--no-banner'], code) }),
+      'spawn to tools/list': listTools,
+      'code diff, command line': () => run(process.execPath, [cli, 'diff', '-', '--offline'], code),
+      'code commit by range, command line': () => run(process.execPath, [cli, 'diff', 'HEAD~1..HEAD', '--offline']),
+      'code diff, running stdio server': () => ask(stdio, code, 'incomplete'),
+      'code diff, running HTTP server': () => ask(http, code, 'incomplete'),
+      'docs diff, running stdio server': () => ask(stdio, docs, 'pass'),
+      'docs diff, running HTTP server': () => ask(http, docs, 'pass'),
+    };
+    // Interleaved, so that a busy moment slows every job alike.
+    for (const [name, job] of Object.entries(jobs)) {
+      const start = performance.now();
+      await job();
+      times.set(name, [...(times.get(name) ?? []), performance.now() - start]);
+      await started.pop()?.close();
+    }
+  }
+  await Promise.all([stdio.close(), http.close()]);
+
+  const against = (values: number[], peer: string) => ratio(median(values), median(times.get(peer) ?? []));
+  printTable(
+    `Wall time over ${rounds} rounds`,
+    [...times].map(([job, values]) => ({
+      job,
+      'median ms': median(values).toFixed(1),
+      'best ms': Math.min(...values).toFixed(1),
+      'to empty Node': against(values, 'empty Node process'),
+      ...(gitleaks && { 'to gitleaks': against(values, 'gitleaks') }),
+    })),
   );
-}
+});

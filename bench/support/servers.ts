@@ -46,8 +46,8 @@ export async function startServer({ transport, program, cwd, env }: Start) {
     if (!url) return void child.stdin.write(body);
     const accept = 'application/json, text/event-stream';
     const headers = { accept, 'content-type': 'application/json', 'mcp-session-id': 'bench' };
-    post(url, { method: 'POST', headers }, async (response) => {
-      for (const line of (await text(response)).match(/\{.*/g) ?? []) receive(line);
+    post(url, { method: 'POST', headers }, (response) => {
+      void text(response).then((events) => events.match(/\{.*/g)?.forEach(receive));
     }).end(body);
   }
 

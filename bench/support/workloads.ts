@@ -40,6 +40,12 @@ function older(text: string): string {
   return text.replace(ONE_LINE_CALL, (line) => (count++ % step ? line : ''));
 }
 
+export async function commitAll(folder: string): Promise<void> {
+  await git(folder, '-c', 'core.compression=1', 'add', '--all');
+  const settings = ['user.name=bench', 'user.email=bench@example.com', 'gc.auto=0'].flatMap((it) => ['-c', it]);
+  await git(folder, ...settings, 'commit', '--quiet', '--allow-empty', '--message=bench');
+}
+
 /** The change is both uncommitted work and the range HEAD..change. A folder that exists is left as it is. */
 export async function buildWorkload(folder: string, code: string[], { files, edited = 0, addedBytes = 0 }: Workload) {
   if (existsSync(folder)) return;
@@ -48,9 +54,7 @@ export async function buildWorkload(folder: string, code: string[], { files, edi
       mkdirSync(dirname(join(folder, path)), { recursive: true });
       writeFileSync(join(folder, path), text);
     }
-    await git(folder, '-c', 'core.compression=1', 'add', '--all');
-    const settings = ['user.name=bench', 'user.email=bench@example.com', 'gc.auto=0'].flatMap((it) => ['-c', it]);
-    await git(folder, ...settings, 'commit', '--quiet', '--allow-empty', '--message=bench');
+    await commitAll(folder);
   };
 
   const supply = sources(code);

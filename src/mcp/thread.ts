@@ -32,7 +32,7 @@ class Thread {
     this.ended = new Promise((resolve) => worker.on('exit', resolve)).then(() => {
       if (current === this) current = undefined;
       const error = new UserError(`The review stopped (${cause}). Finished answers are kept. Review less at once.`);
-      for (const { reject } of this.#calls.values()) reject(error);
+      for (const call of this.#calls.values()) call.reject(error);
     });
   }
 
@@ -54,7 +54,7 @@ class Thread {
     call?.resolve(message.result);
     this.#calls.delete(message.id);
     if (!this.#calls.size && !message.keepsReviews && current === this)
-      this.#idle = setTimeout(stopThread, IDLE_MILLISECONDS).unref();
+      this.#idle = setTimeout(() => void stopThread(), IDLE_MILLISECONDS).unref();
   }
 }
 

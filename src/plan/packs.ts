@@ -70,8 +70,9 @@ export function contextFor(units: Unit[]): Snippet[] {
     .map(({ snippet }) => snippet)
     .filter((snippet) => {
       const fresh = snippetRows(snippet).filter(({ line }) => !shown.has(`${line} ${snippet.document.path}`));
+      if (!fresh.length || fresh.length * TOKENS_OF_A_LINE_NUMBER > room) return false;
       const cost = tokensOf(fresh);
-      if (!fresh.length || cost > room) return false;
+      if (cost > room) return false;
       room -= cost;
       for (const { line } of fresh) shown.add(`${line} ${snippet.document.path}`);
       return true;
