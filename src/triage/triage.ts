@@ -80,11 +80,11 @@ async function prove(file: SourceFile, windows: Window[], subject: Subject): Pro
 /** The reader for both sides of the change. A file that changes its kind has none. */
 async function readerOf(
   { path, oldPath = path, before, after }: SourceFile,
-  { base, revision }: Subject,
+  { base }: Subject,
 ): Promise<Reader | undefined> {
   if (lockFormatOf(path) || posix.extname(path) !== posix.extname(oldPath)) return undefined;
   const [reader, old] = [
-    readerFor(path, (after ?? before)?.text ?? '', revision),
+    readerFor(path, (after ?? before)?.text ?? ''),
     readerFor(oldPath, (before ?? after)?.text ?? ''),
   ];
   if (reader?.why !== old?.why) return undefined;

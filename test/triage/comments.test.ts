@@ -1,16 +1,5 @@
 import { expect, it } from 'vitest';
-import { triage } from '../../src/triage/triage.ts';
-import { fromRange } from '../input/support.ts';
-import { repository } from '../support/workspace.ts';
-import { decide, everyKind, sides } from './changes.ts';
-
-async function decideInProject(marked, others = {}) {
-  const [before, after] = sides(marked);
-  const { dir, commit } = repository({ 'totals.py': before, ...others });
-  commit({ 'totals.py': after });
-  const subject = await fromRange(dir, 'HEAD^!');
-  return (await triage(subject.files[0], subject)).kind;
-}
+import { decide, everyKind } from './changes.ts';
 
 it.each([
   ['A.kt', 'package a\n«→// Rounded down.\n»fun half(n: Int) = n / 2\n'],
@@ -26,26 +15,21 @@ it.each([
   expect((await decide(path, marked, 3)).kind).toBe('inert');
 });
 
-it.each([
-  'def f():\n    """«Old→New» words."""\n    return 1\n',
-  '"""«Old→New» words."""\nimport os\n',
-  'class A:\n    @property\n    def f(self):\n        """Sums.\n\n        :param a: «old→new» words\n        """\n',
-])('a docstring that only people read is inert: %j', async (marked) => {
-  expect(await decideInProject(marked, { 'main.py': 'import totals\n' })).toBe('inert');
-  expect(await decideInProject(marked, { 'main.py': 'import totals\nrun(totals.f.__doc__)\n' })).toBe('read');
-  expect((await decide('totals.py', marked)).kind).toBe('read');
+it('a docstring is a value that a program can read, so it is never inert', async () => {
+  expect(await everyKind('a.py', 'def f():\n    """«Old→New» words."""\n    return 1\n')).not.toContain('inert');
 });
 
 it.each([
-  '"""«Old→New» words."""\nprint(__doc__)\n',
-  'def f():\n    """\n    >>> f()\n    «1→2»\n    """\n',
-  'def f():\n    """«Old→New» words."""\nrun(tools=[f])\n',
-  'class A(Schema):\n    """«Old→New» words."""\n',
-  'def f():\n    f"""{«a→b»()}"""\n',
-  'def f():\n    """«a→b»""", g()\n',
-  'def f():\n    return """«a→b»"""\n',
-])('a docstring that may do something is read: %j', async (marked) => {
-  expect(await decideInProject(marked)).toBe('read');
+  [
+    '<!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "http://www.w3.org/Graphics/SVG/1.1/DTD/svg11.dtd">',
+    '<g/>',
+    'inert',
+  ],
+  ['<!DOCTYPE svg [<!ENTITY a SYSTEM "file:///a">]>', '<g/>', 'read'],
+  ['', '<editor:script/>', 'read'],
+])("an editor's SVG with %j and %j is %s", async (doctype, element, kind) => {
+  const svg = `${doctype}<svg xmlns:editor="https://example.com/"><path editor:id="a" d="M«0→1» 0"/>${element}</svg>\n`;
+  expect((await decide('a.svg', svg)).kind).toBe(kind);
 });
 
 it.each([

@@ -3,7 +3,6 @@ import type { Language } from '../../syntax/languages.ts';
 import { lineCounter, type Token } from '../proof.ts';
 import { Comments } from './comments.ts';
 import type { Dialect } from './dialects.ts';
-import { isPlainDocstring } from './docstrings.ts';
 import { isEmptyBraces, withJsxText } from './jsx.ts';
 import { type Branch, type Leaf, leavesOf } from './leaves.ts';
 import { isOptional, isTransparent } from './punctuation.ts';
@@ -19,8 +18,6 @@ export interface Source {
   knownLength?: number;
   language: Language;
   dialect: Dialect;
-  /** No program reads this file's docstrings. */
-  skipsDocstrings: boolean;
 }
 
 /** The tree as a list: every leaf with its place in the tree, the spacing that counts, and the directives between. */
@@ -69,7 +66,7 @@ export function tokensOf(root: Node, source: Source): Token[] {
       isOptional(leaf, previous, next && next.start < knownLength ? next : undefined, dialect);
     if (!isDropped)
       tokens.push({
-        key: `${shape.enter(leaf)}\0${meaning}\0${source.skipsDocstrings && isPlainDocstring(leaf, previous, text) ? 'docstring' : spellingOf(leaf, source)}`,
+        key: `${shape.enter(leaf)}\0${meaning}\0${spellingOf(leaf, source)}`,
         line,
         endLine: lineAt(leaf.end - 1),
       });

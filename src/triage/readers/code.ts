@@ -1,14 +1,12 @@
-import type { Revision } from '../../input/subject.ts';
 import type { Language } from '../../syntax/languages.ts';
 import { parserFor } from '../../syntax/parser.ts';
 import { completionOf } from '../code/completion.ts';
 import { DIALECTS } from '../code/dialects.ts';
-import { mayReadDocstrings } from '../code/docstrings.ts';
 import { tokensOf } from '../code/tokens.ts';
 import { MAX_CHARACTERS, type Reader } from '../proof.ts';
 import type { Window } from '../windows.ts';
 
-export function codeReader(language: Language, path: string, revision?: Revision): Reader | undefined {
+export function codeReader(language: Language): Reader | undefined {
   const dialect = DIALECTS[language.name];
   if (!dialect) return undefined;
   return {
@@ -21,17 +19,9 @@ export function codeReader(language: Language, path: string, revision?: Revision
       if (extent !== 'whole' && !(dialect.lineComment === '#' ? /\n./s.test(known) : known)) return undefined;
       const completion = extent === 'whole' ? '' : completionOf(known, dialect);
       const text = known + completion;
-      const hasDocstrings = language.name === 'python' && extent === 'whole' && known.includes('"""');
-      const skipsDocstrings = hasDocstrings && !(await mayReadDocstrings(path, known, revision));
       const root = (await parserFor(language))(text);
       if (!root || root.hasError) return undefined;
-      const tokens = tokensOf(root, {
-        text,
-        language,
-        dialect,
-        skipsDocstrings,
-        knownLength: completion ? known.length : undefined,
-      });
+      const tokens = tokensOf(root, { text, language, dialect, knownLength: completion ? known.length : undefined });
       // The unknown rest of an open comment may hold a directive, which counts only after the right opening mark.
       const opening = completion.startsWith('\n*/') ? known.slice(known.lastIndexOf('/*')).slice(0, 3) : '';
       return [...tokens, { key: opening + completion, line: Infinity }];
@@ -65,15 +55,13 @@ function touchesOnlyForm({ before, after, edits }: Window, lineComment: string):
   );
 }
 
-/** For each line, whether it seems to start inside a block comment or a docstring. */
+/** For each line, whether it seems to start inside a block comment. */
 function blockComments(lines: string[]): boolean[] {
-  let [isInside, isQuoted] = [false, false];
+  let isInside = false;
   return lines.map((line) => {
-    const wasQuoted = isQuoted || line.includes('"""');
-    if (line.split('"""').length % 2 === 0) isQuoted = !isQuoted;
     const wasInside = isInside || line.startsWith('=begin');
     const [open, close] = [line.lastIndexOf('/*'), line.lastIndexOf('*/')];
     isInside = open === close ? wasInside && !line.startsWith('=end') : open > close;
-    return wasInside || wasQuoted;
+    return wasInside;
   });
 }

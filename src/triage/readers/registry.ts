@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import type { Revision } from '../../input/subject.ts';
 import { languageOf } from '../../syntax/languages.ts';
 import type { Reader } from '../proof.ts';
 import { markupOf } from '../prose/paths.ts';
@@ -16,7 +15,7 @@ import { yamlReader } from './yaml.ts';
 const EXACT = /(?:^|\/)(?:(?:__)?(?:fixtures?|snapshots?)(?:__)?|testdata|golden)\//i;
 
 /** Nothing for a kind of file in which no change can be proved inert. */
-export function readerFor(path: string, text: string, revision?: Revision): Reader | undefined {
+export function readerFor(path: string, text: string): Reader | undefined {
   const markup = markupOf(path, text);
   if (markup) return proseReader(markup);
   if (EXACT.test(path)) return undefined;
@@ -27,5 +26,5 @@ export function readerFor(path: string, text: string, revision?: Revision): Read
   if (extension === 'toml') return tomlReader;
   if (extension === 'svg') return svgReader;
   const language = languageOf(path, text);
-  return language ? codeReader(language, path, revision) : commentLineReader(path);
+  return language ? codeReader(language) : commentLineReader(path);
 }

@@ -2,7 +2,9 @@ import type { Reader } from '../proof.ts';
 
 const DRAWING =
   /^(?:svg|g|defs|symbol|use|path|rect|circle|ellipse|line|polyline|polygon|text|tspan|textPath|title|desc|(?:linear|radial)Gradient|stop|clipPath|mask|pattern|marker|filter|style|fe(?!Image)[A-Z]\w+)$/;
-const NAMESPACE = /\sxmlns(?::xlink)?="http:\/\/www\.w3\.org\/(?:2000\/svg|1999\/xlink)"/g;
+// A prefix is harmless, since no drawing element has one, and so is the stock document type.
+const BOILERPLATE =
+  /\sxmlns="http:\/\/www\.w3\.org\/2000\/svg"|\sxmlns:\w+="[^"<>]*"|<!DOCTYPE svg PUBLIC "[^"]*"\s+"http:\/\/www\.w3\.org\/[\w./-]+">/g;
 const ACTIVE =
   /[\s"'/]on\w+\s*=|href\s*=(?!\s*["']#)|url\s*\((?!["']?#)|image-set|@import|xmlns|xml:base|<[!?](?!--|xml\s)|&(?!(?:amp|lt|gt|quot|apos);)|\\|\{[{%]|<%|encoding=(?!["']utf-8)/i;
 
@@ -13,7 +15,7 @@ export const svgReader: Reader = {
   read(text) {
     const elements = Array.from(text.matchAll(/<([^\s/>!?]+)/g), ([, name]) => name ?? '');
     const isComplete = !text || (elements[0] === 'svg' && text.trimEnd().endsWith('</svg>'));
-    return isComplete && elements.every((name) => DRAWING.test(name)) && !ACTIVE.test(text.replace(NAMESPACE, ''))
+    return isComplete && elements.every((name) => DRAWING.test(name)) && !ACTIVE.test(text.replace(BOILERPLATE, ''))
       ? []
       : undefined;
   },
