@@ -16,8 +16,10 @@ export function borrowedHistory(repository: Repository): string | undefined {
     return `its commondir file leads to ${common}`;
 
   const objects = join(common, 'objects');
-  if ([objects, join(objects, 'pack'), join(objects, 'info')].some(hasLinks)) return 'its objects are behind a link';
-  return statOf(join(objects, 'info', 'alternates'))?.size ? 'it has an objects/info/alternates file' : undefined;
+  // Alternates, as in a shared clone, lend no refs: they give only objects whose ids this repository already holds.
+  return [objects, join(objects, 'pack'), join(objects, 'info')].some(hasLinks)
+    ? 'its objects are behind a link'
+    : undefined;
 }
 
 /** A linked worktree and a submodule are known to the repository that stores them. */

@@ -15,7 +15,7 @@ describe('history outside the project', () => {
   const alternates = () => borrower({ '.git/objects/info/alternates': `${store}/objects\n` });
   const isRefused = (root) => expect(fromRange(root, 'HEAD^!')).rejects.toThrow(/history from outside the project/);
 
-  test('is not read through a .git file, a commondir file or alternates', async () => {
+  test('is not read through a .git file or a commondir file', async () => {
     await fromRange(other.dir, 'HEAD^!');
     const pointer = writeFiles(scratch(), { '.git': `gitdir: ${store}\n` });
     await isRefused(pointer);
@@ -23,7 +23,10 @@ describe('history outside the project', () => {
       /outside/,
     );
     await isRefused(borrower({ '.git/commondir': store }));
-    await isRefused(alternates());
+  });
+
+  test('is read in a shared clone, which names the commits itself', async () => {
+    expect(outline(await fromRange(alternates(), 'HEAD^!'))).toEqual({ 'private.js': 'added' });
   });
 
   test.skipIf(isWindows)('is not read through a link', async () => {
@@ -34,7 +37,7 @@ describe('history outside the project', () => {
   });
 
   test("is read once the user's own git config allows it", async () => {
-    const root = alternates();
+    const root = writeFiles(scratch(), { '.git': `gitdir: ${store}\n` });
     other.git('-C', root, 'config', 'safe.directory', '*');
     await isRefused(root);
     const config = join(scratch(), 'config');
