@@ -42,9 +42,11 @@ export type Answer = z.infer<typeof Answer>;
 const folderOf = ({ options }: Job) => join(options.settings.home, 'answers');
 const pathOf = (job: Job, key: string) => join(folderOf(job), `${key.slice(0, 40)}.json`);
 
+export const isStored = (job: Job, key: string): boolean => existsSync(pathOf(job, key));
+
 export async function loadStored<T>(job: Job, key: string, schema: z.ZodType<T>): Promise<T | undefined> {
   const path = pathOf(job, key);
-  if (!existsSync(path)) return undefined;
+  if (!isStored(job, key)) return undefined;
   const onDamage = () => job.notes.add(`A damaged stored answer was set aside in ${folderOf(job)}, and not used.`);
   const stored = await readState(path, schema, onDamage);
   // The time of last use decides what is evicted.

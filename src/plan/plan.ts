@@ -1,8 +1,9 @@
 import { FIND_PROMPT } from '../analysis/prompts.ts';
 import { digest } from '../digest.ts';
+import { groupBy } from '../group.ts';
 import type { SourceFile } from '../input/subject.ts';
 import type { Job } from '../job.ts';
-import { loadAnswer } from '../ledger/answers.ts';
+import { isStored, loadAnswer } from '../ledger/answers.ts';
 import { pace } from '../pace.ts';
 import { callerFinder } from './callers.ts';
 import { guidelineReader } from './guidelines.ts';
@@ -14,27 +15,36 @@ import type { Snippet, Unit } from './unit.ts';
 export async function plan(job: Job, unitsByFile: Map<SourceFile, Unit[]>): Promise<Pack[]> {
   const { library, options, instructions, subject } = job;
   const index = await library.index();
-  const callersOf = await callerFinder([...unitsByFile.values()].flat(), library);
+  const allUnits = [...unitsByFile.values()].flat();
+  const callersOf = await callerFinder(allUnits, library);
   const guidelinesOf = guidelineReader(subject.base, job.notes);
   const asked = digest(FIND_PROMPT, instructions, options.settings.model?.name);
-  const keys = new Set<string>();
+  const alike = groupBy(allUnits, (unit) => unit.digest);
 
   for (const [file, units] of unitsByFile) {
     const guidelines = await guidelinesOf(file.path);
     const rules = digest(asked, guidelines);
     const definitionsOf = await index.definitions.finderFor(file);
+    const inFile = groupBy(units, (unit) => unit.digest);
     const tasks: Task[] = [];
     for (const unit of units) {
       await pace(options.signal);
       unit.context = interleave(await definitionsOf(unit), await callersOf(unit));
       const basis = digest(unit.digest, unit.context.map((snippet) => snippet.digest).sort());
-      let key = digest(rules, basis);
-      // Units with the same text can get different answers, and one must not overwrite the other.
-      for (let copy = 0; keys.has(key); copy++) key = digest(rules, basis, file.path, copy ? tasks.length : 0);
-      keys.add(key);
-      const task: Task = { unit, guidelines, basis, key };
-      const answer = options.fresh || !options.settings.model ? undefined : await loadAnswer(job, key);
-      tasks.push({ ...task, answer, reused: Boolean(answer) });
+      // Twins can get different answers, so each stores its own. Any other answer follows its code to another file.
+      const copy = inFile.get(unit.digest)?.indexOf(unit);
+      const [shared, own] = [digest(rules, basis), digest(rules, basis, file.path, copy)];
+      const hasOwn = isStored(job, own);
+      const answer =
+        options.fresh || !options.settings.model ? undefined : await loadAnswer(job, hasOwn ? own : shared);
+      tasks.push({
+        unit,
+        guidelines,
+        basis,
+        key: hasOwn || alike.get(unit.digest)?.length !== 1 ? own : shared,
+        answer,
+        reused: Boolean(answer),
+      });
     }
     job.tasks.set(file, tasks);
   }

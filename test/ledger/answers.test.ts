@@ -69,6 +69,17 @@ test('files with the same text keep their own answers', async () => {
   expect(await whole()).toMatchObject({ findings: first.findings, metadata: { tokenCostSaved: true } });
 });
 
+test("an edit to one of two files with the same text does not give the other its twin's answer", async () => {
+  const findings = (request) => ({ findings: flagBugs(request).findings.filter(({ file }) => file === 'b.js') });
+  const { write, whole } = await project(
+    { 'a.js': js('a', 'bug(input);'), 'b.js': js('a', 'bug(input);') },
+    { findings },
+  );
+  await whole();
+  write({ 'a.js': js('a', 'other(input);') });
+  expect((await whole()).findings).toMatchObject([{ file: 'b.js' }]);
+});
+
 test('a failed answer is never stored', async () => {
   const { whole, script } = await project({ 'a.js': js('a', 'bug(input);') }, { findings: () => 'Looks good to me!' });
   expect((await whole()).verdict).toBe('incomplete');
