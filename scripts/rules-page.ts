@@ -75,7 +75,7 @@ is in a function that the change leaves alone.
 - Missing authorization, open redirects, and every kind of logic error. Those need a model.
 - Frameworks and languages that are not listed below. Tests and \`.min.js\` files are left out.
 - With diff text alone, the lines outside the hunks.
-- Code around a syntax error, and files over a million characters or nested thousands deep. The file's status says so.
+- Code around a syntax error, and files over a million characters or over the budget for analysis. The file's status says so.
 
 ## Sources and sinks
 

@@ -146,9 +146,13 @@ describe('a file', () => {
 
   test.each([
     ['long', 'a();\n'.repeat(250_000)],
+    [
+      'tangled',
+      `function a(req) { ${Array.from({ length: 3000 }, (_, n) => `o.a${n % 60} = [req.query.a${n}, o];`).join('')} }`,
+    ],
     ['deep', `a = ${'['.repeat(20_000)}${']'.repeat(20_000)}`],
   ])('that is too %s says so', async (_, text) => {
-    expect((await run('a.js', text)).note).toContain('too large or too deeply nested');
+    expect((await run('a.js', text)).note).toContain('too large or too complex');
   });
 
   test('never makes the rule throw, whatever it holds', async () => {

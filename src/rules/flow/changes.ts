@@ -36,7 +36,11 @@ export function created(before: Flow[], after: Analysis, edits: Edit[]): Flow[] 
   let old = before;
   for (const likeness of LIKENESSES) {
     const groups = new Map<string, Flow[]>();
-    for (const flow of old) groups.set(likeness(flow), [...(groups.get(likeness(flow)) ?? []), flow]);
+    for (const flow of old) {
+      const group = groups.get(likeness(flow)) ?? [];
+      group.push(flow);
+      groups.set(likeness(flow), group);
+    }
     fresh = fresh.filter((flow) => !groups.get(likeness(flow))?.pop());
     old = [...groups.values()].flat();
   }

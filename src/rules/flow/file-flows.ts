@@ -19,7 +19,7 @@ export async function fileFlows(file: SourceFile, content: Content, syntax: Lang
   if (!language) return { findings: [] };
   const parse = await parserFor(syntax);
   const after = analyse(parse, content, language);
-  if (!after) return { findings: [], note: 'too large or too deeply nested for the flow rules' };
+  if (!after) return { findings: [], note: 'too large or too complex for the flow rules' };
 
   let { flows } = after;
   if (file.before && flows.length > 0) {

@@ -15,7 +15,8 @@ import { CLEAN, constantOf, listOf, withField, withUnknownField, type Value } fr
 import { bind, evaluateAssignment, publish } from './writes.ts';
 
 // Most expressions are evaluated once, so ordinary code stays far below this.
-const STEPS_PER_CHARACTER = 2;
+const STEPS_PER_CHARACTER = 1;
+const FREE_STEPS = 200_000;
 
 function evaluateCollection(run: Run, { items }: ExprOf<'collection'>, scope: Scope): Value {
   let object: Value | undefined;
@@ -124,15 +125,18 @@ function evaluate(run: Run, expr: Expr, scope: Scope): Value {
 
 /** Every flow in a program. Throws a RangeError when that takes too many steps, or too deep a stack. */
 export function interpret(program: Expr, grammar: Grammar, knows: Knowledge, isComplete: boolean): Flow[] {
-  let steps = 1000 + program.at.end * STEPS_PER_CHARACTER;
+  let steps = FREE_STEPS + program.at.end * STEPS_PER_CHARACTER;
   const run: Run = {
     grammar,
     knows,
     summaries: new Map(),
     flows: [],
     evaluate(expr, scope) {
-      if (--steps < 0) throw new RangeError('over budget');
-      return evaluate(run, expr, scope);
+      const value = evaluate(run, expr, scope);
+      // Handling an object takes time for each taint of each field, and for each guard.
+      steps -= 1 + (value.taints.length * (value.fields?.size ?? 0) * (4 + scope.cleared.length)) / 16;
+      if (steps < 0) throw new RangeError('over budget');
+      return value;
     },
   };
   const frame: Frame = { at: program.at, name: '', self: new Map(), routes: [], returned: [], deferred: [] };

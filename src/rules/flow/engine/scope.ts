@@ -32,6 +32,9 @@ export const EVERY_LABEL = '';
 // Where a URL or a message comes from vouches for all of it.
 const VOUCHING_PART = /\.(?:origin|host|hostname|netloc|getHost)$/i;
 
+const covers = ({ label }: Clearance, taint: Taint) =>
+  label === EVERY_LABEL || (taint.label.startsWith(label) && (taint.label[label.length] ?? '.') === '.');
+
 /** The variables on one path through a function, and what the guards on that path have proved. */
 export class Scope {
   readonly variables = new Map<string, Value>();
@@ -67,23 +70,17 @@ export class Scope {
   /** The value, less the harm that guards have ruled out. */
   guarded(value: Value): Value {
     if (this.cleared.length === 0 || value.taints.length === 0) return value;
-    const clears = ({ label }: Clearance, other: string) =>
-      label === EVERY_LABEL ||
-      (other.startsWith(label) && (other.length === label.length || other[label.length] === '.'));
-    if (!value.taints.some(({ label }) => this.cleared.some((clearance) => clears(clearance, label)))) return value;
-    return mapTaints(value, (taint) =>
-      this.cleared.reduce<Taint>(
-        (all, clearance) => (clears(clearance, taint.label) ? safeFor(all, clearance.safeFor) : all),
-        taint,
-      ),
-    );
+    const guards = this.cleared.filter((clearance) => value.taints.some((taint) => covers(clearance, taint)));
+    if (guards.length === 0) return value;
+    const kindsFor = (taint: Taint) =>
+      guards.flatMap((clearance) => (covers(clearance, taint) ? clearance.safeFor : []));
+    return mapTaints(value, (taint) => safeFor(taint, kindsFor(taint)), 1);
   }
 
-  clear(label: string, kinds: Kind[]): void {
-    this.cleared = [
-      ...this.cleared.slice(-MAX_CLEARANCES),
-      { label: label.replace(VOUCHING_PART, ''), safeFor: kinds },
-    ];
+  clear(part: string, kinds: Kind[]): void {
+    const label = part.replace(VOUCHING_PART, '');
+    const isKnown = (old: Clearance) => old.label === label && kinds.every((kind) => old.safeFor.includes(kind));
+    if (!this.cleared.some(isKnown)) this.cleared = [...this.cleared.slice(-MAX_CLEARANCES), { label, safeFor: kinds }];
   }
 
   trust({ taints, safeFor: kinds }: Check): void {

@@ -99,7 +99,7 @@ export const doubted = (taint: Taint, more: number): Taint => ({ ...taint, doubt
 
 export function safeFor(taint: Taint, kinds: Kind[]): Taint {
   const added = kinds.filter((kind) => !taint.safeFor.includes(kind));
-  return added.length > 0 ? { ...taint, safeFor: [...taint.safeFor, ...added] } : taint;
+  return added.length > 0 ? { ...taint, safeFor: [...taint.safeFor, ...new Set(added)] } : taint;
 }
 
 export function withSteps(taint: Taint, ...steps: Step[]): Taint {
@@ -135,7 +135,7 @@ export function either(a: Value, b: Value, depth = 2): Value {
   if (a.text !== b.text) value.text = `${main.text ?? other.text}${HOLE}`;
   if (a.checks ?? b.checks) value.checks = [...(a.checks ?? []), ...(b.checks ?? [])].slice(0, MAX_MEMBERS);
   if ((a.items?.length ?? 0) !== (b.items?.length ?? 0) && other.taints.length > 0) value.items = undefined;
-  if (!value.fields) return value;
+  if (!value.fields || value.taints.length === 0 || value.fields.size > MAX_MEMBERS) return value;
   value.rest = distinct([a, b].flatMap(otherFieldsOf));
   value.fields = new Map(other.fields);
   for (const [key, field] of main.fields ?? []) {

@@ -177,14 +177,8 @@ export function callable(node: Syntax): FunctionExpr {
   };
 }
 
-function decoratorsBefore({ parent, start }: Syntax): Syntax[] {
-  if (!parent?.kind.match(/^(?:class_body|decorated_definition)$/)) return [];
-  const earlier = parent.children.slice(
-    0,
-    parent.children.findIndex((child) => child.start === start),
-  );
-  return earlier.slice(earlier.findLastIndex(({ kind }) => kind !== 'decorator') + 1);
-}
+const decoratorsBefore = ({ previous }: Syntax): Syntax[] =>
+  previous?.kind === 'decorator' ? [...decoratorsBefore(previous), previous] : [];
 
 export const container: Form = (node) => ({
   is: 'class',

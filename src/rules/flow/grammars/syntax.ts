@@ -24,6 +24,7 @@ export type Selector = string | number;
 /** A plain copy of a named node: each look at the parser's own nodes would cross into WebAssembly. */
 export class Syntax implements Span {
   readonly children: Syntax[] = [];
+  previous?: Syntax;
 
   constructor(
     readonly file: { text: string; grammar: Grammar },
@@ -84,6 +85,7 @@ export function copyTree(root: Node, text: string, grammar: Grammar): Syntax {
     const kind = cursor.nodeIsNamed ? cursor.nodeType : undefined;
     if (kind && !kind.endsWith('comment') && kind !== 'line_continuation') {
       const node: Syntax = new Syntax(file, kind, cursor.startIndex, cursor.endIndex, cursor.currentFieldName, parent);
+      node.previous = parent.children.at(-1);
       parent.children.push(node);
       if (!kind.endsWith('identifier') && cursor.gotoFirstChild()) {
         parent = node;
