@@ -80,6 +80,7 @@ describe('C#', () => {
     -        return System.IO.File.ReadAllText(Path.Combine(Root, Path.GetFileName(x)));
     ssrf     await _httpClient.GetStringAsync(x);
     xss      return Content("<p>" + x, "text/html");
+    -        List<string> paths = []; return [];
     deserialization  new BinaryFormatter().Deserialize(Request.Body);
     certificate  handler.ServerCertificateCustomValidationCallback = (a, b, c, d) => true;
     certificate  ServicePointManager.ServerCertificateValidationCallback += (a, b, c, d) => { return true; };

@@ -33,10 +33,12 @@ function lineFinder(text: string): Analysis['linesOf'] {
   return ({ start, end }) => ({ start: lineAt(start), end: lineAt(Math.max(start, end - 1)) });
 }
 
-function firstError(root: Node): number {
-  let node = root;
-  for (let next: Node | undefined = root; next; next = next.children.find((child) => child.hasError)) node = next;
-  return node.startPosition.row + 1;
+/** An empty pair of brackets holds no flow, and C#'s grammar rejects the valid `[]`. */
+function firstError(node: Node): number | undefined {
+  if (!node.hasError || (node.endIndex - node.startIndex === 2 && node.text === '[]')) return undefined;
+  const broken = node.children.filter((child) => child.hasError);
+  if (node.isError || broken.length === 0) return node.startPosition.row + 1;
+  return broken.map(firstError).find(Boolean);
 }
 
 /** Nothing comes back for content that is over budget. */
@@ -48,7 +50,7 @@ export function analyse(parse: Parse, content: Content, language: FlowLanguage):
   compiled.set(language, knows);
   try {
     const flows = interpret(copyTree(root, text, language.grammar).lower(), language.grammar, knows, !content.known);
-    return { flows, linesOf: lineFinder(text), errorLine: root.hasError ? firstError(root) : undefined };
+    return { flows, linesOf: lineFinder(text), errorLine: firstError(root) };
   } catch (error) {
     if (error instanceof RangeError) return undefined;
     throw error;
