@@ -3,6 +3,7 @@ import type { Job } from './job.ts';
 import { type Entry, masked } from './ledger/entry.ts';
 import type { Outcome, Sorted } from './ledger/outcome.ts';
 import { type EarlierFinding, type FileStatus, type Finding, Report } from './report.ts';
+import { conclude, coveredCount } from './verdict.ts';
 
 const NO_USAGE = { calls: 0, inputTokens: 0, outputTokens: 0, costUsd: null };
 const HOW_TO_ADD_A_MODEL =
@@ -18,18 +19,14 @@ export function buildReport(job: Job, outcome: Outcome, sorted: Sorted, pending:
   const answers = [...job.tasks.values()].flat().flatMap(({ answer }) => answer ?? []);
   const usage = job.model?.usage() ?? NO_USAGE;
   const listed = options.repeatOpen ? [...sorted.fresh, ...sorted.stillOpen] : sorted.fresh;
-  const doubtful =
-    pending || job.errors.size > 0 || sorted.lost !== undefined || files.some(({ status }) => status === 'unreviewed');
-  const verdict = outcome.open.length ? 'fail' : doubtful ? 'incomplete' : 'pass';
+  const gaps = mask(gapsOf(job, sorted, files, pending));
   const brief = (entries: Entry[]) =>
     entries.map(({ finding }): EarlierFinding => ({ ...finding, file: library.show(finding.file) }));
 
   return Report.parse({
-    verdict,
-    approved: verdict === 'pass',
+    ...conclude({ fresh: sorted.fresh.length, stillOpen: sorted.stillOpen.length, gaps, files }),
     pending,
     path: answers.length || outcome.open.some(({ finding }) => finding.source === 'model') ? 'ai' : 'deterministic',
-    reason: mask(reasonFor(job, sorted, files, pending, verdict)),
     findings: listed.map(({ finding }) => forReader(job, finding)).sort(gravestFirst),
     stillOpen: options.repeatOpen ? [] : brief(sorted.stillOpen),
     fixed: brief(sorted.fixed),
@@ -58,34 +55,20 @@ const forReader = ({ library, mask }: Job, finding: Finding): Finding => ({
   trace: finding.trace?.map((step) => ({ ...step, file: library.show(step.file) })),
 });
 
-function reasonFor(
-  job: Job,
-  sorted: Sorted,
-  files: FileStatus[],
-  pending: boolean,
-  verdict: Report['verdict'],
-): string {
-  const { fresh, stillOpen, lost } = sorted;
-  const covered = files.filter(({ status }) => status !== 'skipped').length;
-  if (verdict === 'pass') {
-    return files.length
-      ? `No critical issues found across ${covered} file(s).`
-      : 'The diff is empty, so there is nothing to review.';
-  }
+function gapsOf(job: Job, { lost }: Sorted, files: FileStatus[], pending: boolean): string {
   const unreviewed = files.filter(({ status }) => status === 'unreviewed');
   const { settings, offline, dryRun } = job.options;
   const lacksModel =
+    unreviewed.length > 0 &&
     !settings.model &&
     !offline &&
     !dryRun &&
     [...job.classified.values()].some(({ decision }) => decision.kind === 'read' || decision.kind === 'summary');
-  const [error] = job.errors;
+  const [error] = [...job.errors].map((message) => message || 'The review failed.');
   const cause = error ?? (lacksModel ? HOW_TO_ADD_A_MODEL : undefined);
   return [
-    fresh.length && `Found ${fresh.length} serious problem(s).`,
-    stillOpen.length && `${stillOpen.length} earlier finding(s) still open.`,
     unreviewed.length &&
-      `${unreviewed.length} of ${covered} file(s) not reviewed${cause || pending ? '.' : ` (${unreviewed[0]?.why}).`}`,
+      `${unreviewed.length} of ${coveredCount(files)} file(s) not reviewed${cause || pending ? '.' : ` (${unreviewed[0]?.why}).`}`,
     cause,
     pending && 'The review is still running: call again with the same arguments for the rest.',
     lost,

@@ -25,7 +25,8 @@ export interface Settings {
   concurrency: number;
   /** Set only when the user has opted in to OSV look-ups. */
   osvUrl?: string;
-  github: { apiUrl: string; token?: string };
+  /** `repository` is the OWNER/REPO that a CI job runs for. */
+  github: { apiUrl: string; token?: string; repository?: string };
   /** Set only when the user has asked for LangSmith traces. */
   tracing?: TracingSettings;
 }
@@ -51,6 +52,7 @@ export const settingsFrom = (variables: Variables): Settings => ({
   github: {
     apiUrl: variables.url('COLDREAD_GITHUB_API_URL', 'GITHUB_API_URL') ?? 'https://api.github.com',
     token: variables.text('COLDREAD_GITHUB_TOKEN', 'GITHUB_TOKEN', 'GH_TOKEN'),
+    repository: variables.text('GITHUB_REPOSITORY'),
   },
   tracing: tracingFrom(variables),
 });

@@ -49,7 +49,7 @@ export async function parseAddress(
   if (url && !serves(apiUrl, url.hostname.replace(/^www\./, ''))) {
     throw new UserError(
       `That pull request is on ${url.hostname}, and coldread is set up for ${webHost(apiUrl)}. ` +
-        'For a GitHub Enterprise server that you trust, set GITHUB_API_URL to its API.',
+        'For a GitHub Enterprise server that you trust, set GITHUB_API_URL to its API. If that is set to it already, write OWNER/REPO#NUMBER.',
     );
   }
   return { owner, repo, number: Number(digits) };
@@ -60,4 +60,9 @@ export function parseRemote(remote: string, apiUrl: string): Repository | undefi
   const pattern = new RegExp(String.raw`^(?:[a-z+]+://)?(?:[^@/]*@)?([^:/]+)(?::\d+/|[:/])${NAME}(?:\.git)?/?$`);
   const [, host, owner, repo] = pattern.exec(remote.trim()) ?? [];
   return host && owner && repo && serves(apiUrl, host.toLowerCase()) ? { owner, repo } : undefined;
+}
+
+export function parseRepository(name = ''): Repository | undefined {
+  const [, owner, repo] = new RegExp(`^${NAME}$`).exec(name) ?? [];
+  return owner && repo ? { owner, repo } : undefined;
 }

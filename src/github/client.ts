@@ -1,11 +1,14 @@
 import { Octokit } from '@octokit/core';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
+import pLimit from 'p-limit';
 import type { Settings } from '../config/settings.ts';
 import { messageOf, UserError } from '../errors.ts';
 import { clip } from '../formats/safe-text.ts';
 import { VERSION } from '../version.ts';
 import type { Repository } from './address.ts';
 import { patientFetch } from './fetch.ts';
+
+const RATE_LIMIT = /rate limit/i;
 
 export class GitHubError extends UserError {
   constructor(
@@ -18,6 +21,12 @@ export class GitHubError extends UserError {
 
 export const hasStatus = (error: unknown, ...statuses: number[]): boolean =>
   error instanceof GitHubError && statuses.includes(error.status);
+
+/** For what a server may lack or a token may not use. A rate limit is neither, and would meet the next request too. */
+export const optional = <T>(request: Promise<T>): Promise<T | undefined> =>
+  request.catch((error: unknown) =>
+    error instanceof GitHubError && !RATE_LIMIT.test(error.message) ? undefined : Promise.reject(error),
+  );
 
 export type Api = ReturnType<typeof connect>;
 
@@ -53,10 +62,12 @@ export function connect({ apiUrl, token }: Settings['github'], { owner, repo }: 
     request: octokit.request,
     paginate: octokit.paginate,
     repository: { owner, repo },
+    /** For requests that come by the hundred. */
+    inTurn: pLimit(4),
     /** GraphQL is closed to anonymous callers. */
     signedIn: Boolean(token),
     graphql: <Data>(query: string, variables: object = {}): Promise<Data> =>
-      octokit.graphql<Data>(query, { owner, repo, ...variables }).catch((error: unknown) => {
+      octokit.graphql<Data>(query, { ...variables }).catch((error: unknown) => {
         if (error instanceof GitHubError) throw error;
         return fail(error, 'read');
       }),
@@ -64,7 +75,7 @@ export function connect({ apiUrl, token }: Settings['github'], { owner, repo }: 
 }
 
 function advice(status: number, cause: string, action: string, signedIn: boolean): string {
-  if (/rate limit/i.test(cause))
+  if (RATE_LIMIT.test(cause))
     return signedIn
       ? 'Try again later, or run in a clone that has the commits.'
       : 'Set GITHUB_TOKEN for a higher limit.';

@@ -5,7 +5,7 @@ import { readBlobs, readTree } from '../input/objects.ts';
 import { findRepository, realRoot } from '../input/project-folder.ts';
 import { treeStore } from '../input/revision.ts';
 import { parseRemote, type Repository } from './address.ts';
-import type { Commits, History } from './history.ts';
+import { type Commits, fromBlobs, type History } from './history.ts';
 
 export const cloneAt = (root?: string): Clone | undefined =>
   root === undefined ? undefined : findRepository(realRoot(root));
@@ -24,15 +24,19 @@ export async function repositoryOf(clone: Clone, apiUrl: string): Promise<Reposi
 
 /** Nothing, unless the clone has the commits with all their files. It is never fetched into. */
 export async function localHistory(clone: Clone, commits: Commits, signal?: AbortSignal): Promise<History | undefined> {
-  const { base, mergeBase, head } = commits;
+  const { base, head } = commits;
   if ((await configLines(clone, String.raw`\.promisor$|^extensions\.partialclone$`)).length) return undefined;
   const types = await git(clone, ['cat-file', '--batch-check=%(objecttype)'], {
-    input: `${base}\n${mergeBase}\n${head}\n`,
+    input: `${base}\n${commits.mergeBase ?? base}\n${head}\n`,
   });
   if (types !== 'commit\n'.repeat(3)) return undefined;
+  const mergeBase =
+    commits.mergeBase ??
+    (await git(clone, ['merge-base', '--end-of-options', base, head], { mayFindNothing: true })).trim();
+  if (!mergeBase) return undefined;
   return {
     changes: await listChanges(clone, { from: mergeBase, to: { commit: head } }, signal),
-    blobs: (ids) => readBlobs(clone, ids, MAX_FILE_BYTES, signal),
+    read: fromBlobs((ids) => readBlobs(clone, ids, MAX_FILE_BYTES, signal)),
     base: treeStore(clone, () => readTree(clone, base)),
     head: treeStore(clone, () => readTree(clone, head)),
     notes: [],

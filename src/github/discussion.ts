@@ -1,105 +1,76 @@
-import { type Api, hasStatus } from './client.ts';
-import { readMarker, type Tracked } from './marker.ts';
+import * as z from 'zod';
+import { memoizeWeakly } from '../memoize.ts';
+import { type Api, optional } from './client.ts';
+import { type Marker, readMarker, type Tracked } from './marker.ts';
+
+interface Comment {
+  commentId: number;
+  body: string;
+}
 
 /** A finding that an earlier run posted. */
 export interface Posted extends Tracked {
-  /** Absent for a finding that stands in the summary. */
-  thread?: { id: string; commentId: number; body: string; resolvedBy?: string };
+  /** The comment that starts its thread. Absent for a finding that stands in the summary. */
+  thread?: Comment;
 }
 
 export interface Discussion {
   posted: Posted[];
-  summary?: { commentId: number; body: string };
+  summary?: Comment;
 }
 
-interface Comment {
-  fullDatabaseId: string;
-  body: string;
-  viewerDidAuthor: boolean;
-  author: { __typename: string; login: string } | null;
+interface Listed {
+  id: number | bigint;
+  body?: string;
+  user: { login: string } | null;
+  author_association?: string;
+  in_reply_to_id?: number | bigint;
 }
 
-interface Thread {
-  id: string;
-  isResolved: boolean;
-  resolvedBy: { login: string } | null;
-  comments: { nodes: Comment[] };
-}
-
-interface Page<Node> {
-  viewer: { login: string };
-  repository: { pullRequest: { list: { nodes: Node[]; pageInfo: { hasNextPage: boolean; endCursor: string } } } };
-}
-
-const COMMENT = 'fullDatabaseId body viewerDidAuthor author { __typename login }';
-const THREAD = `id isResolved resolvedBy { login } comments(first: 1) { nodes { ${COMMENT} } }`;
+const Account = z.object({ login: z.string() });
+const INSIDER = /^(OWNER|MEMBER|COLLABORATOR)?$/;
 
 /** What this token's account has posted on a pull request. Anyone can write a marker, so other comments do not count. */
 export async function readDiscussion(api: Api, number: number): Promise<Discussion> {
   if (!api.signedIn) return { posted: [] };
-  const [threads, comments] = await Promise.all([
-    readList<Thread>(api, number, 'reviewThreads', THREAD),
-    readList<Comment>(api, number, 'comments', COMMENT),
+  const pages = { ...api.repository, per_page: 100 };
+  const [inline, general] = await Promise.all([
+    api.paginate('GET /repos/{owner}/{repo}/pulls/{pull_number}/comments', { ...pages, pull_number: number }),
+    api.paginate('GET /repos/{owner}/{repo}/issues/{issue_number}/comments', { ...pages, issue_number: number }),
   ]);
-  const tracked = ({ body, viewerDidAuthor, author }: Comment, kind: 'thread' | 'summary'): Tracked[] | undefined => {
-    // An app is "name[bot]" as the viewer, and "name" as an author.
-    const ours = viewerDidAuthor || (author?.__typename === 'Bot' && `${author.login}[bot]` === threads.viewer);
-    const marker = ours ? readMarker(body) : undefined;
-    return marker?.kind === kind ? marker.findings : undefined;
-  };
-  const located = ({ fullDatabaseId, body }: Comment) => ({ commentId: Number(fullDatabaseId), body });
-  const inThreads = threads.nodes.flatMap(({ id, isResolved, resolvedBy, comments: { nodes } }) =>
-    nodes.flatMap((comment) => {
-      const thread = { id, ...located(comment), resolvedBy: isResolved ? resolvedBy?.login : undefined };
-      return (tracked(comment, 'thread') ?? []).map((finding) => ({ ...finding, thread }));
-    }),
-  );
-  const summary = comments.nodes.find((comment) => tracked(comment, 'summary'));
+  const threads = await ours(api, inline, 'thread');
+  const [summary] = await ours(api, general, 'summary');
   return {
-    posted: [...inThreads, ...((summary && tracked(summary, 'summary')) ?? [])],
-    summary: summary && located(summary),
+    posted: [
+      ...threads.flatMap(({ findings, comment }) => findings.map((finding) => ({ ...finding, thread: comment }))),
+      ...(summary?.findings ?? []),
+    ],
+    summary: summary?.comment,
   };
 }
 
-async function readList<Node>(api: Api, number: number, list: string, fields: string) {
-  const query = `query ($owner: String!, $repo: String!, $number: Int!, $after: String) {
-    viewer { login }
-    repository(owner: $owner, name: $repo) { pullRequest(number: $number) {
-      list: ${list}(first: 100, after: $after) { nodes { ${fields} } pageInfo { hasNextPage endCursor } }
-    } }
-  }`;
-  const nodes: Node[] = [];
-  for (let after: string | undefined; ;) {
-    const { viewer, repository } = await api.graphql<Page<Node>>(query, { number, after });
-    const page = repository.pullRequest.list;
-    nodes.push(...page.nodes);
-    if (!page.pageInfo.hasNextPage) return { viewer: viewer.login, nodes };
-    after = page.pageInfo.endCursor;
+async function ours(api: Api, comments: Listed[], kind: Marker['kind']) {
+  const found = [];
+  for (const listed of comments) {
+    const { id, body = '', in_reply_to_id } = listed;
+    const marker = in_reply_to_id ? undefined : readMarker(body);
+    if (marker?.kind === kind && isOurs(listed, await accountOf(api)))
+      found.push({ findings: marker.findings, comment: { commentId: Number(id), body } });
   }
+  return found;
 }
 
-/** A pull request's author may resolve threads too, so only the resolver's access makes it a dismissal. */
-export async function readDismissers(api: Api, posted: Posted[]): Promise<Map<Posted, string>> {
-  const dismissers = new Map<Posted, string>();
-  const access = new Map<string, boolean>();
-  for (const finding of posted) {
-    const login = finding.thread?.resolvedBy;
-    if (!login || finding.fixed) continue;
-    if (!access.has(login)) access.set(login, await canWrite(api, login));
-    if (access.get(login)) dismissers.set(finding, login);
-  }
-  return dismissers;
+/** Where the server will not say whose the token is, it is an app's or an insider's. */
+function isOurs({ user, author_association = '' }: Listed, account?: string): boolean {
+  if (!user) return false;
+  if (account) return [account, `${account}[bot]`].includes(user.login);
+  return user.login.endsWith('[bot]') || INSIDER.test(author_association);
 }
 
-async function canWrite(api: Api, username: string): Promise<boolean> {
-  try {
-    const { data } = await api.request('GET /repos/{owner}/{repo}/collaborators/{username}/permission', {
-      ...api.repository,
-      username,
-    });
-    return ['admin', 'write'].includes(data.permission);
-  } catch (error) {
-    if (hasStatus(error, 403, 404)) return false;
-    throw error;
-  }
-}
+/** REST tells only a person's token who it is. An app's, such as that of a workflow, has to ask GraphQL. */
+const accountOf = memoizeWeakly(async (api: Api): Promise<string | undefined> => {
+  const user = (await optional(api.request('GET /user')))?.data;
+  const account =
+    user ?? (await optional(api.graphql<{ viewer?: unknown } | undefined>('query { viewer { login } }')))?.viewer;
+  return Account.safeParse(account).data?.login;
+});

@@ -17,7 +17,7 @@ export const patientFetch =
       const request = fetch(url, { ...init, signal: signal ? AbortSignal.any([signal, timeout]) : timeout });
       if (attempt === ATTEMPTS) return request;
       const response = await request.catch(() => undefined);
-      const failed = !response || response.status >= 500;
+      const failed = !response || (response.status >= 500 && response.status !== 501);
       const seconds = failed ? (repeatable ? attempt / 2 : Infinity) : await rateLimitSeconds(response);
       if (!(seconds <= LONGEST_WAIT_SECONDS)) return request;
       await response?.body?.cancel();

@@ -1,20 +1,18 @@
 import { readProjectConfig } from '../config/project.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Change } from '../input/changes/list.ts';
-import { compareVersions, SUBMODULE_MODE } from '../input/compare.ts';
+import { SUBMODULE_MODE } from '../input/compare.ts';
 import { crossesExclusion, excluder } from '../input/exclude.ts';
 import { checkFileCount } from '../input/limits.ts';
 import { openRevision } from '../input/revision.ts';
 import type { SourceFile, Subject } from '../input/subject.ts';
-import { EXCLUDED, skipped, unreviewed } from '../input/unread.ts';
-import { TOO_LARGE } from '../input/working-file.ts';
-import { pace } from '../pace.ts';
-import { parseAddress, projectOf } from './address.ts';
-import { connect } from './client.ts';
+import { EXCLUDED, skipped } from '../input/unread.ts';
+import { parseAddress, parseRepository, projectOf } from './address.ts';
+import { connect, optional } from './client.ts';
 import { cloneAt, localHistory, repositoryOf } from './clone.ts';
 import type { History } from './history.ts';
 import { type PullRequest, readPull } from './pull.ts';
-import { remoteHistory } from './remote.ts';
+import { treeHistory } from './trees.ts';
 
 interface Access {
   github: Settings['github'];
@@ -26,18 +24,24 @@ interface Access {
 /** Reads a pull request with whole files on both sides: from the clone if that has the commits, or else from GitHub. */
 export async function loadPullRequest(input: string, { github, root, signal }: Access): Promise<PullRequest> {
   const clone = cloneAt(root);
-  const address = await parseAddress(input, github.apiUrl, async () => clone && repositoryOf(clone, github.apiUrl));
+  const current = async () =>
+    (clone && (await repositoryOf(clone, github.apiUrl))) ?? parseRepository(github.repository);
+  const address = await parseAddress(input, github.apiUrl, current);
   const { number } = address;
   const api = connect(github, address, signal);
   const { title, base, head } = await readPull(api, number);
-  const { data } = await api.request('GET /repos/{owner}/{repo}/compare/{basehead}', {
-    ...api.repository,
-    basehead: `${base.sha}...${head.sha}`,
-    per_page: 1,
-  });
-  const commits = { base: base.sha, mergeBase: data.merge_base_commit.sha, head: head.sha };
+  const compared = await optional(
+    api.request('GET /repos/{owner}/{repo}/compare/{basehead}', {
+      ...api.repository,
+      basehead: `${base.sha}...${head.sha}`,
+      per_page: 1,
+    }),
+  );
+  const commits = { base: base.sha, mergeBase: compared?.data.merge_base_commit?.sha, head: head.sha };
   const history =
-    (clone && (await localHistory(clone, commits, signal))) ?? (await remoteHistory(api, number, commits));
+    (clone && (await localHistory(clone, commits, signal))) ??
+    (await optional(treeHistory(api, number, commits))) ??
+    (await (await import('./patches.ts')).patchHistory(api, number, commits));
 
   const config = await readProjectConfig(openRevision(history.base));
   const revision = openRevision(history.head, config);
@@ -68,27 +72,15 @@ async function readFiles(
   );
   const isLeftOut = ({ path, afterMode, beforeMode }: Change) =>
     isExcluded((afterMode ?? beforeMode) === SUBMODULE_MODE ? `${path}/` : path);
-  const sides = ({ beforeId, beforeMode, afterId, afterMode }: Change) => [
-    { id: beforeId, mode: beforeMode },
-    { id: afterId, mode: afterMode },
+  const files = [
+    ...changes.filter(isLeftOut).map((change) => skipped(change, EXCLUDED)),
+    ...(await history.read(
+      changes.filter((change) => !isLeftOut(change)),
+      encoding,
+      signal,
+    )),
+    ...(history.unlisted ? [history.unlisted] : []),
   ];
-  const blobs = await history.blobs(
-    changes
-      .filter((change) => !isLeftOut(change))
-      .flatMap(sides)
-      .flatMap(({ id, mode }) => (id && mode !== SUBMODULE_MODE ? [id] : [])),
-  );
-
-  const files: SourceFile[] = [];
-  for (const change of changes) {
-    await pace(signal);
-    const [before, after] = sides(change).map(({ id = '', mode }) =>
-      mode === SUBMODULE_MODE ? Buffer.from(`${id}\n`) : blobs.get(id),
-    );
-    if (isLeftOut(change)) files.push(skipped(change, EXCLUDED));
-    else if ((change.beforeId && !before) || (change.afterId && !after)) files.push(unreviewed(change, TOO_LARGE));
-    else files.push(await compareVersions(change, { before, after }, encoding));
-  }
   return files.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 

@@ -6,7 +6,7 @@ export const Tracked = EarlierFinding.extend({
   category: Category,
   rule: z.string().optional(),
   removed: z.boolean().optional(),
-  /** The code that it is about, as `codeReader` gives it. */
+  /** The code that it is about, as `codeOf` gives it. */
   code: z.string(),
   fixed: z.boolean().optional(),
 });

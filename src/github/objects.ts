@@ -1,8 +1,10 @@
-import pLimit from 'p-limit';
+import { MAX_FILE_BYTES } from '../input/limits.ts';
 import { objectId } from '../input/objects.ts';
-import type { Api } from './client.ts';
+import { type Api, optional } from './client.ts';
+import { readContents } from './contents.ts';
 
 export interface TreeEntry {
+  commit: string;
   path: string;
   mode: string;
   sha: string;
@@ -20,17 +22,22 @@ const MAX_BATCHED_SIZE = 500_000;
 
 /** GitHub cuts a recursive listing at 100,000 entries. Then only the folders that hold `needed` paths are opened. */
 export async function readTree(api: Api, commit: string, needed: () => Promise<string[]>): Promise<Tree> {
-  const limit = pLimit(4);
   const list = async (tree_sha: string, prefix: string, recursive?: string) => {
-    const { data } = await limit(() =>
+    const { data } = await api.inTurn(() =>
       api.request('GET /repos/{owner}/{repo}/git/trees/{tree_sha}', { ...api.repository, tree_sha, recursive }),
     );
-    const entries = data.tree.map(({ path, mode, sha, size = 0 }) => ({ path: prefix + path, mode, sha, size }));
+    const entries = data.tree.map(({ path, mode, sha, size = 0 }) => ({
+      commit,
+      path: prefix + path,
+      mode,
+      sha,
+      size,
+    }));
     return { entries, truncated: data.truncated };
   };
   const open = async (sha: string, prefix: string, paths: string[]): Promise<TreeEntry[]> => {
     const { entries, truncated } = await list(sha, prefix);
-    if (truncated) return [{ path: prefix, mode: FOLDER_MODE, sha, size: 0 }];
+    if (truncated) return [{ commit, path: prefix, mode: FOLDER_MODE, sha, size: 0 }];
     const opened = entries.map(async (entry) => {
       const inside = entry.mode === FOLDER_MODE ? paths.filter((path) => path.startsWith(`${entry.path}/`)) : [];
       return inside.length ? open(entry.sha, `${entry.path}/`, inside) : [entry];
@@ -48,40 +55,46 @@ export type ReadBlobs = (entries: TreeEntry[]) => Promise<Map<string, Buffer>>;
 
 /** Reads blobs by id, each once. An Actions token has 1,000 requests an hour, so text comes a hundred files at a time. */
 export function blobReader(api: Api): ReadBlobs {
-  const limit = pLimit(4);
   const blobs = new Map<string, Promise<Buffer>>();
-  const readOne = async (file_sha: string): Promise<Buffer> => {
-    const { data } = await limit(() =>
-      api.request('GET /repos/{owner}/{repo}/git/blobs/{file_sha}', { ...api.repository, file_sha }),
-    );
-    return Buffer.from(data.content, 'base64');
-  };
   return async (entries) => {
     const wanted = [...new Map(entries.map((entry) => [entry.sha, entry])).values()];
     const batchable = wanted.filter(({ sha, size }) => api.signedIn && !blobs.has(sha) && size <= MAX_BATCHED_SIZE);
     for (const batch of batches(batchable)) {
-      const texts = limit(() => readTexts(api, batch));
-      for (const [index, sha] of batch.entries())
+      const texts = api.inTurn(() => readTexts(api, batch));
+      for (const [index, entry] of batch.entries())
         blobs.set(
-          sha,
-          texts.then((all) => exactBytes(all[index], sha) ?? readOne(sha)),
+          entry.sha,
+          // GraphQL gives no text for a binary, and recodes other encodings.
+          texts.then((all) => ifExact(Buffer.from(all[index] ?? ''), entry) ?? readBlob(api, entry)),
         );
     }
-    const read = wanted.map(async ({ sha }) => {
-      const blob = blobs.get(sha) ?? readOne(sha);
-      blobs.set(sha, blob);
-      return [sha, await blob] as const;
+    const read = wanted.map(async (entry) => {
+      const blob = blobs.get(entry.sha) ?? readBlob(api, entry);
+      blobs.set(entry.sha, blob);
+      return [entry.sha, await blob] as const;
     });
     return new Map(await Promise.all(read));
   };
 }
 
-function* batches(entries: TreeEntry[]): Generator<string[]> {
-  let batch: string[] = [];
+async function readBlob(api: Api, entry: TreeEntry): Promise<Buffer> {
+  try {
+    const { data } = await api.inTurn(() =>
+      api.request('GET /repos/{owner}/{repo}/git/blobs/{file_sha}', { ...api.repository, file_sha: entry.sha }),
+    );
+    return Buffer.from(data.content, 'base64');
+  } catch (error) {
+    const bytes = await optional(readContents(api, entry.commit, entry.path, MAX_FILE_BYTES));
+    return (bytes && ifExact(bytes, entry)) ?? Promise.reject(error);
+  }
+}
+
+function* batches(entries: TreeEntry[]): Generator<TreeEntry[]> {
+  let batch: TreeEntry[] = [];
   let bytes = 0;
-  for (const { sha, size } of entries) {
-    batch.push(sha);
-    bytes += size;
+  for (const entry of entries) {
+    batch.push(entry);
+    bytes += entry.size;
     if (batch.length < BATCH_FILES && bytes < BATCH_BYTES) continue;
     yield batch;
     [batch, bytes] = [[], 0];
@@ -89,16 +102,18 @@ function* batches(entries: TreeEntry[]): Generator<string[]> {
   if (batch.length) yield batch;
 }
 
-async function readTexts(api: Api, shas: string[]): Promise<string[]> {
-  const fields = shas.map((sha, index) => `b${index}: object(oid: ${JSON.stringify(sha)}) { ... on Blob { text } }`);
-  const { repository } = await api.graphql<{ repository: Record<string, { text: string | null } | null> }>(
-    `query ($owner: String!, $repo: String!) { repository(owner: $owner, name: $repo) { ${fields.join(' ')} } }`,
+async function readTexts(api: Api, batch: TreeEntry[]): Promise<string[]> {
+  const fields = batch.map(
+    ({ sha }, index) => `b${index}: object(oid: ${JSON.stringify(sha)}) { ... on Blob { text } }`,
   );
-  return shas.map((_, index) => repository[`b${index}`]?.text ?? '');
+  const reply = await optional(
+    api.graphql<{ repository?: Record<string, { text: string | null } | null> } | undefined>(
+      `query ($owner: String!, $repo: String!) { repository(owner: $owner, name: $repo) { ${fields.join(' ')} } }`,
+      api.repository,
+    ),
+  );
+  return batch.map((_, index) => reply?.repository?.[`b${index}`]?.text ?? '');
 }
 
-/** GraphQL gives no text for a binary and recodes other encodings. The blob's id tells whether these are its bytes. */
-function exactBytes(text: string | undefined, sha: string): Buffer | undefined {
-  const bytes = Buffer.from(text ?? '');
-  return objectId('blob', bytes) === sha ? bytes : undefined;
-}
+const ifExact = (bytes: Buffer, { sha }: TreeEntry): Buffer | undefined =>
+  objectId('blob', bytes) === sha ? bytes : undefined;

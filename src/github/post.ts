@@ -7,21 +7,19 @@ import { type Discussion, readDiscussion } from './discussion.ts';
 import { Tracked } from './marker.ts';
 import { type PullRequest, readPull } from './pull.ts';
 import type { Match, Settlement } from './settle.ts';
+import { resolveThread, type Threads } from './threads.ts';
 
 /** GitHub counts each comment against a limit of 80 a minute. The summary takes the rest. */
 const MAX_INLINE_COMMENTS = 30;
 const ATTEMPTS = 3;
 
-const RESOLVE =
-  'mutation ($threadId: ID!) { resolveReviewThread(input: { threadId: $threadId }) { clientMutationId } }';
-
 /** Brings the pull request's comments up to date, and says what it did. It can be run again after any failure. */
-export async function post(pull: PullRequest, settlement: Settlement): Promise<string> {
+export async function post(pull: PullRequest, settlement: Settlement, threads?: Threads): Promise<string> {
   const { api, number, head } = pull;
   if ((await readPull(api, number)).head.sha !== head) return 'Posted nothing: the pull request has a newer commit.';
   const fresh = settlement.matches.filter(({ posted }) => !posted);
   const { posted } = await postReview(pull, fresh);
-  await updateThreads(pull, settlement);
+  await updateThreads(pull, settlement, threads);
   const threadless = settlement.matches.filter((match) => !match.posted?.thread && !hasThread(posted, match));
   const body = summaryComment(settlement, threadless, head);
   await withoutRepeats(pull, async ({ summary }) => {
@@ -40,6 +38,13 @@ export async function post(pull: PullRequest, settlement: Settlement): Promise<s
   });
   return `Posted ${count(fresh.length, 'new finding')}, and the summary.`;
 }
+
+/** False when GitHub refuses the comment itself, or has no such place for one. The summary then tells it all. */
+const accepted = (request: Promise<unknown>): Promise<boolean> =>
+  request.then(
+    () => true,
+    (error: unknown) => (hasStatus(error, 404, 405, 422, 501) ? false : Promise.reject(error)),
+  );
 
 const hasThread = (posted: Discussion['posted'], { tracked }: Match): boolean =>
   posted.some(
@@ -73,11 +78,6 @@ async function postReview(pull: PullRequest, fresh: Match[]): Promise<Discussion
     })
     .slice(0, MAX_INLINE_COMMENTS);
   if (!drafts.length) return { posted: [] };
-  const accepted = (request: Promise<unknown>): Promise<boolean> =>
-    request.then(
-      () => true,
-      (error: unknown) => (hasStatus(error, 422) ? false : Promise.reject(error)),
-    );
   let refused = false;
   await withoutRepeats(pull, async ({ posted }) => {
     const comments = drafts.filter(({ match }) => !hasThread(posted, match)).map(({ comment }) => comment);
@@ -105,9 +105,15 @@ async function postReview(pull: PullRequest, fresh: Match[]): Promise<Discussion
   return readDiscussion(api, number);
 }
 
-async function updateThreads({ api, head }: PullRequest, { matches, fixed }: Settlement): Promise<void> {
+async function updateThreads(
+  { api, head }: PullRequest,
+  { matches, fixed }: Settlement,
+  threads?: Threads,
+): Promise<void> {
   const edit = (comment_id: number, body: string) =>
-    api.request('PATCH /repos/{owner}/{repo}/pulls/comments/{comment_id}', { ...api.repository, comment_id, body });
+    accepted(
+      api.request('PATCH /repos/{owner}/{repo}/pulls/comments/{comment_id}', { ...api.repository, comment_id, body }),
+    );
   for (const { posted, tracked } of matches) {
     // The marker follows its finding, or a later run would look for it under an old id or in code that is gone.
     const isStale = (['id', 'file', 'code'] as const).some((key) => posted?.[key] !== tracked[key]);
@@ -117,12 +123,8 @@ async function updateThreads({ api, head }: PullRequest, { matches, fixed }: Set
   for (const { thread, ...finding } of fixed) {
     if (!thread || finding.fixed) continue;
     // The mark comes first, or our own resolving could later be read as a dismissal.
-    await edit(thread.commentId, fixedComment(thread.body, Tracked.parse(finding), head));
-    // Resolving takes "contents: write", which a reviewer does better without.
-    if (mayResolve && !thread.resolvedBy)
-      mayResolve = await api.graphql(RESOLVE, { threadId: thread.id }).then(
-        () => true,
-        () => false,
-      );
+    const isMarked = await edit(thread.commentId, fixedComment(thread.body, Tracked.parse(finding), head));
+    const state = threads?.get(thread.commentId);
+    if (isMarked && mayResolve && state && !state.resolvedBy) mayResolve = await resolveThread(api, state.id);
   }
 }

@@ -11,3 +11,11 @@ export interface PullRequest {
 
 export const readPull = async (api: Api, number: number) =>
   (await api.request('GET /repos/{owner}/{repo}/pulls/{pull_number}', { ...api.repository, pull_number: number })).data;
+
+/** At most 3,000. */
+export const listFiles = (api: Api, number: number) =>
+  api.paginate('GET /repos/{owner}/{repo}/pulls/{pull_number}/files', {
+    ...api.repository,
+    pull_number: number,
+    per_page: 100,
+  });

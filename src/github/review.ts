@@ -1,12 +1,15 @@
+import { messageOf, UserError } from '../errors.ts';
 import { storedDismissals } from '../ledger/project-state.ts';
 import type { Report } from '../report.ts';
 import type { ReviewOptions } from '../request.ts';
 import { review } from '../review.ts';
+import { hasStatus } from './client.ts';
 import { isElsewhere, isInPlace } from './code.ts';
-import { readDiscussion, readDismissers } from './discussion.ts';
+import { type Discussion, readDiscussion } from './discussion.ts';
 import { post } from './post.ts';
 import type { PullRequest } from './pull.ts';
 import { settle } from './settle.ts';
+import { readDismissers } from './threads.ts';
 
 export interface PullRequestReview {
   report: Report;
@@ -17,8 +20,13 @@ export interface PullRequestReview {
 /** A review that takes account of what earlier runs posted, and of what people made of it. */
 export async function reviewPullRequest(pull: PullRequest, options: ReviewOptions): Promise<PullRequestReview> {
   const { api, number, subject } = pull;
-  const discussion = await readDiscussion(api, number);
-  const dismissers = await readDismissers(api, discussion.posted);
+  let refusal: string | undefined;
+  const discussion = await readDiscussion(api, number).catch((error: unknown): Discussion => {
+    if (!hasStatus(error, 403, 404, 405, 501)) throw error;
+    refusal = `Earlier comments were not taken into account. ${messageOf(error)}`;
+    return { posted: [] };
+  });
+  const { dismissers, threads, notes } = await readDismissers(api, number, discussion.posted);
   // A dismissal lapses when its code changes.
   const lapsed = [...dismissers.keys()].filter((finding) => !isInPlace(finding, subject));
   for (const finding of lapsed) dismissers.delete(finding);
@@ -26,9 +34,17 @@ export async function reviewPullRequest(pull: PullRequest, options: ReviewOption
   // With no ledger, a copy of the code in another file could get the same id. `settle` tells those apart.
   const dismissedIds = [...dismissers.keys()].filter((finding) => !isElsewhere(finding, subject)).map(({ id }) => id);
 
-  const report = await review(subject, { ...options, repeatOpen: true, dismissedIds });
+  const report = await review(
+    { ...subject, notes: [...subject.notes, ...notes, ...(refusal ? [refusal] : [])] },
+    { ...options, repeatOpen: true, dismissedIds },
+  );
   const stored = await storedDismissals({ home: options.settings.home, project: subject.project, notes: new Set() });
   const waived = new Set([...subject.config.dismissed, ...stored].map(({ id }) => id));
   const settlement = settle(report, subject, { posted, dismissers, waived });
-  return { report: settlement.report, post: () => post(pull, settlement) };
+  return {
+    report: settlement.report,
+    // What cannot be read could be posted twice.
+    post: () =>
+      refusal ? Promise.reject(new UserError(`Posted nothing. ${refusal}`)) : post(pull, settlement, threads),
+  };
 }

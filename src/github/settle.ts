@@ -2,6 +2,7 @@ import { clip } from '../formats/safe-text.ts';
 import { place } from '../formats/summary.ts';
 import type { SourceFile, Subject } from '../input/subject.ts';
 import { EarlierFinding, type Finding, type Report } from '../report.ts';
+import { withOpen } from '../verdict.ts';
 import { codeOf, fileOf, hasMoved, isInPlace } from './code.ts';
 import type { Posted } from './discussion.ts';
 import { Tracked } from './marker.ts';
@@ -52,10 +53,12 @@ export function settle(report: Report, subject: Subject, { posted, dismissers, w
   const dismissed = [...dismissers].map(([finding, by]) => ({ finding, by }));
   const notes = dismissed.map(({ finding, by }) => `${by} dismissed "${finding.title}" at ${place(finding)}.`);
   return {
-    report: restate(report, {
-      ...report,
-      findings: matches.map(({ finding }) => finding),
-      stillOpen: merge(report.stillOpen, carried),
+    report: {
+      ...withOpen(
+        report,
+        matches.map(({ finding }) => finding),
+        merge(report.stillOpen, carried),
+      ),
       fixed: merge(report.fixed, fixed),
       // What has left the pull request is no longer its problem.
       openElsewhere: [],
@@ -64,7 +67,7 @@ export function settle(report: Report, subject: Subject, { posted, dismissers, w
         dismissed: report.metadata.dismissed + all.length - matches.length,
         notes: [...report.metadata.notes, ...notes],
       },
-    }),
+    },
     matches,
     carried,
     fixed: [...fixed, ...posted.filter((each) => each.fixed)],
@@ -141,20 +144,3 @@ function stateOf(posted: Posted, report: Report, subject: Subject): 'open' | 'fi
 const merge = (listed: EarlierFinding[], more: Posted[]): EarlierFinding[] => [
   ...new Map([...more, ...listed].map((finding) => [finding.id, EarlierFinding.parse(finding)])).values(),
 ];
-
-/** Gives `report` the verdict and reason of its lists, where those differ from the review's own. */
-function restate(original: Report, report: Report): Report {
-  const { findings, stillOpen, metadata } = report;
-  if (findings.length === original.findings.length && stillOpen.length === original.stillOpen.length) return report;
-  const unreviewed = metadata.files.filter(({ status }) => status === 'unreviewed').length;
-  const problems = [
-    findings.length && `Found ${findings.length} serious problem(s).`,
-    stillOpen.length && `${stillOpen.length} earlier finding(s) still open: nothing shows that they were fixed.`,
-    unreviewed && `${unreviewed} file(s) not reviewed.`,
-    metadata.errors[0],
-  ].filter(Boolean);
-  const verdict = findings.length || stillOpen.length ? 'fail' : problems.length ? 'incomplete' : 'pass';
-  const covered = metadata.files.filter(({ status }) => status !== 'skipped').length;
-  const reason = problems.join(' ') || `No critical issues found across ${covered} file(s).`;
-  return { ...report, verdict, approved: verdict === 'pass', reason };
-}

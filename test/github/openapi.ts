@@ -36,7 +36,12 @@ function complete(reference, given) {
   const schema = resolve(reference);
   if (given === null || (given === undefined && schema.nullable)) return null;
   if (schema.type === 'array') return (given ?? []).map((item) => complete(schema.items, item));
-  if (schema.oneOf ?? schema.anyOf) return complete((schema.oneOf ?? schema.anyOf)[0], given);
+  const choices = (schema.oneOf ?? schema.anyOf)?.map(resolve);
+  if (choices)
+    return complete(
+      choices.find(({ properties }) => properties?.type?.enum?.includes(given?.type)) ?? choices[0],
+      given,
+    );
   if (schema.type !== 'object')
     return given ?? schema.enum?.[0] ?? { string: 'x', integer: 1, number: 1, boolean: false }[schema.type];
   const names = new Set([...(schema.required ?? []), ...Object.keys(given ?? {})]);
@@ -46,7 +51,7 @@ function complete(reference, given) {
 /** One operation of GitHub's published description, such as "GET /user". */
 export function operation(route) {
   const [method, path] = route.split(' ');
-  const { parameters, requestBody, responses } = description.paths[path][method.toLowerCase()];
+  const { parameters = [], requestBody, responses } = description.paths[path][method.toLowerCase()];
   return {
     checkRequest(params, body) {
       for (const [name, text] of Object.entries(params)) {

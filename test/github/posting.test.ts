@@ -5,14 +5,14 @@ import { readMarker } from '../../src/github/marker.ts';
 import { reviewPullRequest } from '../../src/github/review.ts';
 import { CLAIM, FLAWED, reviewer, SOUND } from '../cli/project.ts';
 import { startModel } from '../support/model-server.ts';
-import { startGitHub } from './server.ts';
+import { BOT, startGitHub } from './server.ts';
 
 const FILE = CLAIM.file;
 const BIDI = (n) => `grant(${n}); /* \u202e } \u2066 */\n`;
 const SECRET_END = 'mXv7TkR2pLw9bNc4HyD6';
 const leak = (start) => `const key = '${['sk', 'live', start + SECRET_END].join('_')}';\n`;
 const flawed = (more = {}) => startGitHub({ [FILE]: SOUND }, { [FILE]: FLAWED, ...more });
-const summaryOf = (github) => github.comments.findLast(({ author }) => author === 'github-actions').body;
+const summaryOf = (github) => github.comments.findLast(({ author }) => author === BOT).body;
 const writes = (github) => github.calls.filter(({ route }) => /^(POST|PATCH) \/repos/.test(route)).length;
 
 /** One run with --post. A runner that keeps its cache uses one `env` for all its runs. */
@@ -240,4 +240,83 @@ test('a run that a newer push has overtaken posts nothing', async () => {
   const model = await startModel(() => void github.repo.commit({ 'later.txt': 'x\n' }));
   expect((await run(github.env(model))).said).toContain('newer commit');
   expect(writes(github)).toBe(0);
+});
+
+describe('a server or token that lacks an endpoint', () => {
+  test.each([
+    ['an app', BOT, /compare|git\/|graphql|collaborators/],
+    ['an app', BOT, /graphql|GET \/user/],
+    ['a person', 'carol', /graphql/],
+    ['a person', 'carol', /GET \/user|^PATCH .*pulls/],
+  ])('still posts each finding once, as %s, %s, without %s', async (_, account, lacks) => {
+    const [github, model] = await Promise.all([flawed(), reviewer()]);
+    Object.assign(github, { account, lacks });
+    await run(github.env(model));
+    github.comments.unshift({ ...github.comments[0], id: 1, author: 'stranger' });
+    github.repo.commit({ [FILE]: `\n${FLAWED}` });
+    expect(await run(github.env(await startModel()))).toMatchObject({ verdict: 'fail', stillOpen: [{}] });
+    github.repo.commit({ [FILE]: `\n${SOUND}` });
+    expect(await run(github.env(await startModel()))).toMatchObject({ verdict: 'pass', fixed: [{}] });
+    expect([github.reviews.length, github.threads.length]).toEqual([1, 1]);
+    expect(github.comments.map(({ body }) => /coldread: (\w+)/.exec(body)[1])).toEqual(['fail', 'pass']);
+  });
+
+  test.each([/graphql/, /collaborators/])('dismisses nothing without %s, and says so', async (lacks) => {
+    const { github, env } = await posted();
+    github.threads[0].resolvedBy = 'maintainer';
+    Object.assign(github, { lacks, refusal: 403 });
+    const { verdict, metadata } = await run(env);
+    expect([verdict, metadata.notes]).toEqual(['fail', [expect.stringContaining('GitHub did not tell')]]);
+  });
+
+  test('reads threads by their older id', async () => {
+    const { github, env } = await posted();
+    const [{ id }] = github.threads;
+    const thread = {
+      id: 'a',
+      isResolved: true,
+      resolvedBy: { login: 'maintainer' },
+      comments: { nodes: [{ databaseId: id }] },
+    };
+    github.intercept = ({ body: { query = '' } }, proceed) => {
+      if (query.includes('fullDatabaseId')) return { data: { errors: [{ message: 'No such field' }] } };
+      const repository = { pullRequest: { reviewThreads: { nodes: [thread] } } };
+      return query.includes('reviewThreads') ? { data: { data: { repository } } } : proceed();
+    };
+    expect((await run(env)).verdict).toBe('pass');
+  });
+
+  test('with no inline comments, gives the finding in the summary', async () => {
+    const github = await flawed();
+    github.lacks = /^POST .*pulls/;
+    await run(github.env(await reviewer()));
+    expect(summaryOf(github)).toContain(CLAIM.description);
+  });
+
+  test('reviews, but posts nothing, when the comments cannot be read', async () => {
+    const github = await flawed();
+    github.lacks = /^GET .*comments/;
+    const settings = loadSettings(github.env(await reviewer()));
+    const pull = await loadPullRequest('acme/shop#7', { github: settings.github });
+    const { report, post } = await reviewPullRequest(pull, { settings, focus: 'all' });
+    expect(report).toMatchObject({
+      verdict: 'fail',
+      metadata: { notes: [expect.stringContaining('Earlier comments')] },
+    });
+    await expect(post()).rejects.toThrow('Posted nothing');
+    expect(writes(github)).toBe(0);
+  });
+});
+
+test('a dismissal does not turn a review with gaps into a pass', async () => {
+  const github = await startGitHub({ 'x.txt': 'x\n' }, { 'm.js': BIDI(1) });
+  await run(github.env());
+  github.threads[0].resolvedBy = 'maintainer';
+  github.repo.commit({ 'a.js': BIDI(1) });
+  await run(github.env());
+  github.threads[1].resolvedBy = 'maintainer';
+  expect(await run(github.env())).toMatchObject({
+    verdict: 'incomplete',
+    reason: expect.stringMatching(/^2 of 2 file.*No model is configured/),
+  });
 });

@@ -9,8 +9,8 @@ import { startModel } from '../support/model-server.ts';
 import { startGitHub, TOKEN } from './server.ts';
 
 const CLOUD = 'https://api.github.com';
-const load = async (github, { root, token = TOKEN, path = '', address = 'acme/shop#7' } = {}) =>
-  (await loadPullRequest(address, { github: { apiUrl: github.origin + path, token }, root })).subject;
+const load = async (github, { root, token = TOKEN, path = '', address = 'acme/shop#7', repository } = {}) =>
+  (await loadPullRequest(address, { github: { apiUrl: github.origin + path, token, repository }, root })).subject;
 const simple = () => startGitHub({ 'src/total.js': SOUND }, { 'src/total.js': FLAWED });
 const numbered = (count, name, text) => Object.fromEntries(Array.from({ length: count }, (_, n) => [name(n), text(n)]));
 const callsTo = (github, part) => github.calls.filter(({ route }) => route.includes(part)).length;
@@ -77,8 +77,89 @@ test.skipIf(process.platform === 'win32')('every way of reading gives what git g
   expect(callsTo(github, '/git/') + callsTo(github, 'graphql')).toBe(0);
   for (const options of [{}, { token: '' }, { path: '/api/v3' }])
     expect(await read(options)).toBe(JSON.stringify(files));
-  github.truncatesTrees = true;
+  for (const lacks of [/graphql/, /compare/, /trees/, /compare|git\/|graphql/]) {
+    github.lacks = lacks;
+    expect((await load(github)).files).toEqual(files);
+  }
+  expect(await read({ root: dir })).toBe(JSON.stringify(files));
+  Object.assign(github, { lacks: /^$/, truncatesTrees: true });
   expect(await read()).toBe(JSON.stringify(files));
+});
+
+describe('with only the common endpoints', () => {
+  const lines = (count) => Array.from({ length: count }, (_, n) => `call(${n});\n`).join('');
+  const texts = ({ files }) => files.map(({ path, before, after }) => [path, before?.text, after?.text]);
+  const common = (github, more = '') => Object.assign(github, { lacks: new RegExp(`compare|git/|graphql${more}`) });
+  const refuseDiff = ({ accept }, proceed) =>
+    accept.includes('diff') ? { status: 406, data: { message: 'The diff is too large' } } : proceed();
+
+  test('files are whole after a 406, large ones too, though the base has moved on', async () => {
+    const github = await startGitHub(
+      { 'a b#.js': lines(40), 'old.js': lines(30), 'same.js': 'x();\n'.repeat(20), 'REVIEW.md': 'Be strict.\n' },
+      {
+        'a b#.js': `${lines(40)}end();\n`,
+        'old.js': null,
+        'dir/new.js': lines(30),
+        'same.js': 'x();\n'.repeat(19),
+        'big.js': lines(100_000),
+      },
+    );
+    github.repo.git('checkout', '--quiet', 'main');
+    github.repo.commit({ 'a b#.js': `start();\n${lines(40)}` });
+    const expected = texts(await load(github));
+    common(github).intercept = refuseDiff;
+    const subject = await load(github);
+    expect(texts(subject)).toEqual(expected);
+    expect(await subject.base.read('REVIEW.md')).toBe('Be strict.\n');
+    expect(await subject.revision.read('../../pulls/7')).toBeUndefined();
+    expect(subject.notes).toEqual([expect.stringContaining('changed files only')]);
+  });
+
+  test('contents stand in for blobs', async () => {
+    const github = Object.assign(await simple(), { lacks: /blobs|graphql/ });
+    expect(texts(await load(github))).toEqual([['src/total.js', SOUND, FLAWED]]);
+  });
+
+  test('what neither a patch nor contents show is unreviewed', async () => {
+    const github = await startGitHub({ 'a.js': lines(40) }, { 'a.js': lines(41), 'big.js': lines(5000) });
+    common(github, '|contents').intercept = refuseDiff;
+    expect((await load(github)).files).toMatchObject([
+      { path: 'a.js', after: { known: [{ start: 38, end: 41 }] } },
+      { path: 'big.js', unread: { status: 'unreviewed' } },
+    ]);
+  });
+
+  test('pages are followed, and files that the list leaves out are unreviewed', async () => {
+    const added = numbered(
+      310,
+      (n) => `${n}.js`,
+      () => 'a();\n',
+    );
+    const github = common(await startGitHub({ 'a.txt': 'a\n' }, added));
+    github.listLimit = 305;
+    const [rest, ...listed] = (await load(github)).files;
+    expect(listed.filter(({ after }) => after.text)).toHaveLength(305);
+    expect(rest.unread).toMatchObject({ status: 'unreviewed', why: expect.stringContaining('5 changed files') });
+  });
+
+  test('exclusions that the token may not read are not passed over', async () => {
+    const github = Object.assign(common(await simple(), '|contents'), { refusal: 403 });
+    await expect(load(github)).rejects.toThrow('may read contents');
+  });
+
+  test('a push during the reading is noticed', async () => {
+    const github = common(await simple());
+    github.intercept = ({ accept }, proceed) => (
+      accept.includes('diff') && github.repo.commit({ 'b.js': 'b();\n' }),
+      proceed()
+    );
+    await expect(load(github)).rejects.toThrow('new commit');
+  });
+});
+
+test('a file that is gone is searched for in every language', async () => {
+  const github = await startGitHub({ 'site.css': 'a {}\n', 'app.js': "import './site.css';\n" }, { 'site.css': null });
+  expect(await (await load(github)).revision.search(['site.css'])).toEqual(['app.js']);
 });
 
 test('past the limits of 300 files, 20,000 lines and 3,000 files, in few requests', async () => {
@@ -147,6 +228,7 @@ test('a number means the repository of the clone, upstream first', async () => {
   const github = await simple();
   const options = { root: github.repo.dir, address: '7' };
   await expect(load(github, options)).rejects.toThrow("Give the pull request's URL");
+  expect((await load(github, { ...options, repository: 'acme/shop' })).files).toHaveLength(1);
   github.repo.git('remote', 'add', 'origin', 'git@github.com:me/fork.git');
   github.repo.git('remote', 'add', 'upstream', 'https://github.com/acme/shop.git');
   expect((await load(github, options)).files).toHaveLength(1);
@@ -164,6 +246,10 @@ test('the token goes to no host that a URL or a page link names', async () => {
     ...(await proceed()),
     headers: { link: `<${other.origin}/more>; rel="next"` },
   });
+  github.lacks = /compare/;
+  const { intercept } = github;
+  github.intercept = (call, proceed) =>
+    call.accept.includes('diff') ? { status: 406, data: { message: 'Too large' } } : intercept(call, proceed);
   await expect(load(github)).rejects.toThrow('it links to');
   expect(other.calls).toEqual([]);
 });

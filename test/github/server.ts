@@ -5,12 +5,13 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { buildClientSchema, graphql } from 'graphql';
 import { expect, onTestFinished } from 'vitest';
+import { memoize } from '../../src/memoize.ts';
 import { cleanEnv, repository } from '../support/workspace.ts';
 import { operation } from './openapi.ts';
 
 const SCHEMA_FILE = new URL('schema.json', import.meta.resolve('@octokit/graphql-schema'));
 const schema = buildClientSchema(JSON.parse(readFileSync(SCHEMA_FILE, 'utf8')), { assumeValid: true });
-const BOT = 'github-actions';
+export const BOT = 'github-actions[bot]';
 export const TOKEN = 'test-token';
 
 const refusal = (status, message) => ({ status, data: { message, documentation_url: 'https://docs.github.com' } });
@@ -19,7 +20,8 @@ const refusal = (status, message) => ({ status, data: { message, documentation_u
  * A loopback GitHub with one pull request, acme/shop#7, from `topic` into `main` of a real repository. REST calls are
  * checked against the published OpenAPI description, and GraphQL runs on the published schema.
  *
- * `github.intercept(call, proceed)` may answer a call in its own way, with `{ status, data, headers }`.
+ * `github.intercept(call, proceed)` may answer a call in its own way, with `{ status, data, headers }`. Routes that
+ * match `github.lacks` are answered with the status `github.refusal`.
  */
 export async function startGitHub(base, head) {
   const repo = repository(base);
@@ -30,6 +32,11 @@ export async function startGitHub(base, head) {
     title: 'A change',
     access: { maintainer: 'write', author: 'read' },
     truncatesTrees: false,
+    listLimit: 3000,
+    lacks: /^$/,
+    refusal: 404,
+    /** The token's account. */
+    account: BOT,
     threads: [],
     comments: [],
     reviews: [],
@@ -42,24 +49,28 @@ export async function startGitHub(base, head) {
   async function answer(incoming) {
     const url = new URL(incoming.url.replace(/^\/api(\/v3(?!\/graphql))?/, ''), github.origin);
     const body = JSON.parse((await text(incoming)) || '{}');
-    const call = { route: 'POST /graphql', body, authorization: incoming.headers.authorization };
+    const call = {
+      route: 'POST /graphql',
+      body,
+      authorization: incoming.headers.authorization,
+      accept: incoming.headers.accept,
+    };
     github.calls.push(call);
-    if (url.pathname === '/graphql') return github.intercept(call, () => answerGraphQL(github, call));
+    const serve = (proceed) =>
+      github.intercept(call, () => (github.lacks.test(call.route) ? refusal(github.refusal, 'Refused') : proceed()));
+    if (url.pathname === '/graphql') return serve(() => answerGraphQL(github, call));
     for (const [route, handle] of routes) {
-      const match = new RegExp(`^${route.replace(/{(\w+)}/g, '(?<$1>[^/]+)')}$`).exec(
+      const match = new RegExp(`^${route.replace('{path}', '(?<path>.+)').replace(/{(\w+)}/g, '(?<$1>[^/]+)')}$`).exec(
         `${incoming.method} ${url.pathname}`,
       );
       if (!match) continue;
       const params = { ...match.groups, ...Object.fromEntries(url.searchParams) };
       const described = operation((call.route = route));
       described.checkRequest(params, body);
-      const known = params.owner === 'acme' && params.repo === 'shop' && (params.pull_number ?? '7') === '7';
-      const {
-        status = 200,
-        data,
-        headers,
-      } = await github.intercept(call, () => (known ? handle(params, body, url) : refusal(404, 'Not Found')));
-      return { status, headers, data: described.reply(status, data) };
+      const { owner = 'acme', repo: name = 'shop', pull_number = '7' } = params;
+      const known = `${owner}/${name}#${pull_number}` === 'acme/shop#7';
+      const reply = await serve(() => (known ? handle(params, body, url, call) : refusal(404, 'Not Found')));
+      return reply.raw === undefined ? { ...reply, data: described.reply(reply.status ?? 200, reply.data) } : reply;
     }
     throw new Error(`No route for ${incoming.method} ${incoming.url}`);
   }
@@ -67,8 +78,8 @@ export async function startGitHub(base, head) {
   const server = createServer((incoming, response) => {
     void answer(incoming)
       .catch((error) => (violations.push(error.message), refusal(400, error.message)))
-      .then(({ status = 200, data, headers }) =>
-        response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(data)),
+      .then(({ status = 200, data, raw, headers }) =>
+        response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(raw ?? JSON.stringify(data)),
       );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -101,7 +112,7 @@ function readBlobs({ repo }, shas) {
 function restRoutes(github) {
   const git = (...args) => github.repo.git(...args).trim();
   let lastId = 2 ** 31;
-  const comment = (body) => ({ id: ++lastId, author: BOT, body });
+  const comment = (body) => ({ id: ++lastId, author: github.account, body });
   const tooLong = ({ body }) => body.length > 65_536;
 
   function inDiff({ path, side, line, start_line = line }) {
@@ -124,33 +135,65 @@ function restRoutes(github) {
     return { data: {} };
   }
 
+  function paged(items, { page = 1, per_page = 30 }, url) {
+    url.searchParams.set('page', String(Number(page) + 1));
+    return {
+      data: items.slice((page - 1) * per_page, page * per_page),
+      headers: page * per_page < items.length && { link: `<${url}>; rel="next"` },
+    };
+  }
+  const listed = (comments) =>
+    comments.map(({ id, author, body }) => ({ id, body, user: { login: author }, author_association: 'NONE' }));
+  const remembered = memoize((args: string) => github.repo.git('diff', ...args.split(' ')));
+  const diff = (flags = '') => remembered(flags + git('rev-parse', 'main', 'topic').replace('\n', '...'));
+  const changed = () => [...diff('--name-status -z ').matchAll(/(?:R\d+\0([^\0]+)|([AMDT]))\0([^\0]+)\0/g)];
+  const STATUSES = { A: 'added', D: 'removed', M: 'modified' };
+
   return {
-    'GET /repos/{owner}/{repo}/pulls/{pull_number}': () => ({
-      data: {
-        number: 7,
-        title: github.title,
-        base: { sha: git('rev-parse', 'main') },
-        head: { sha: git('rev-parse', 'topic') },
-      },
-    }),
+    'GET /user': () =>
+      github.account === BOT
+        ? refusal(403, 'Resource not accessible by integration')
+        : { raw: JSON.stringify({ login: github.account }) },
+    'GET /repos/{owner}/{repo}/pulls/{pull_number}': (_, __, ___, { accept }) => {
+      const count = changed().length;
+      if (accept.includes('diff')) return count > 300 ? refusal(406, 'The diff is too large') : { raw: diff() };
+      const [base, head] = git('rev-parse', 'main', 'topic')
+        .split('\n')
+        .map((sha) => ({ sha }));
+      return { data: { number: 7, title: github.title, changed_files: count, base, head } };
+    },
+    'GET /repos/{owner}/{repo}/contents/{path}': ({ path, ref }, _, __, { accept }) => {
+      const entry = git('--literal-pathspecs', 'ls-tree', ref, '--', decodeURIComponent(path));
+      const [, sha] = /^100\d+ blob (\w+)/.exec(entry) ?? [];
+      if (!sha) return refusal(404, 'Not Found');
+      const [bytes] = readBlobs(github, [sha]);
+      if (accept.includes('raw')) return { raw: bytes };
+      const [encoding, content] = bytes.length > 2 ** 20 ? ['none', ''] : ['base64', bytes.toString('base64')];
+      return { data: { type: 'file', size: bytes.length, encoding, content } };
+    },
+    'GET /repos/{owner}/{repo}/pulls/{pull_number}/comments': (params, _, url) =>
+      paged(listed(github.threads), params, url),
+    'GET /repos/{owner}/{repo}/issues/{issue_number}/comments': (params, _, url) =>
+      paged(listed(github.comments), params, url),
     'GET /repos/{owner}/{repo}/compare/{basehead}': ({ basehead }) => ({
       data: { merge_base_commit: { sha: git('merge-base', ...basehead.split('...')) } },
     }),
-    'GET /repos/{owner}/{repo}/pulls/{pull_number}/files': ({ page = 1, per_page = 30 }, _, url) => {
-      const files = [
-        ...git('diff', '--name-status', '-z', 'main...topic').matchAll(/(?:R\d+\0([^\0]+)|[AMDT])\0([^\0]+)\0/g),
-      ]
-        .map(([, old, filename]) => ({
+    'GET /repos/{owner}/{repo}/pulls/{pull_number}/files': (params, _, url) => {
+      const patches = diff()
+        .split(/^diff --git /m)
+        .slice(1);
+      const files = changed().map(([, old, letter, filename], index) => {
+        const patch = /^@@[^]{0,20000}(?=\n(?![^]))/m.exec(patches[index])?.[0];
+        return {
           filename,
-          status: 'modified',
-          ...(old && { status: 'renamed', previous_filename: old }),
-        }))
-        .slice(0, 3000);
-      url.searchParams.set('page', String(Number(page) + 1));
-      return {
-        data: files.slice((page - 1) * per_page, page * per_page),
-        headers: page * per_page < files.length && { link: `<${url}>; rel="next"` },
-      };
+          status: STATUSES[letter] ?? 'renamed',
+          additions: patch?.match(/^\+/gm)?.length ?? 0,
+          deletions: patch?.match(/^-/gm)?.length ?? 0,
+          ...(patch?.startsWith(/^@@.*/m.exec(patches[index])?.[0]) && { patch }),
+          ...(old && { previous_filename: old }),
+        };
+      });
+      return paged(files.slice(0, github.listLimit), params, url);
     },
     'GET /repos/{owner}/{repo}/git/trees/{tree_sha}': ({ tree_sha, recursive }) => {
       const lines = git('ls-tree', '-lz', ...(recursive ? ['-rt'] : []), tree_sha).matchAll(
@@ -195,31 +238,25 @@ async function answerGraphQL(github, { body, authorization }) {
         pageInfo: { hasNextPage: end < nodes.length, endCursor: String(end) },
       };
     };
-  const comment = ({ id, author, body }) => ({
-    fullDatabaseId: String(id),
-    body,
-    viewerDidAuthor: author === BOT,
-    author: { __typename: author === BOT ? 'Bot' : 'User', login: author },
-  });
   const thread = (each) => ({
     id: `thread-${each.id}`,
     isResolved: Boolean(each.resolvedBy),
     resolvedBy: each.resolvedBy && { login: each.resolvedBy },
-    comments: page([comment(each)]),
+    comments: page([{ fullDatabaseId: String(each.id) }]),
   });
   const shas = body.query.match(/[\da-f]{40}/g) ?? [];
   const blobs = shas.length ? readBlobs(github, shas) : [];
   const rootValue = {
-    viewer: { login: `${BOT}[bot]` },
+    viewer: { login: github.account },
     repository: {
       object: ({ oid }) => {
         const bytes = blobs[shas.indexOf(oid)];
         return { __typename: 'Blob', text: bytes.includes(0) ? null : bytes.toString() };
       },
-      pullRequest: { reviewThreads: page(github.threads.map(thread)), comments: page(github.comments.map(comment)) },
+      pullRequest: { reviewThreads: page(github.threads.map(thread)) },
     },
     resolveReviewThread: ({ input }) => {
-      github.threads.find(({ id }) => `thread-${id}` === input.threadId).resolvedBy = `${BOT}[bot]`;
+      github.threads.find(({ id }) => `thread-${id}` === input.threadId).resolvedBy = BOT;
       return {};
     },
   };
