@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
+import { SETTING_NAMES } from '../config/names.ts';
 import { addToJson } from './json-config.ts';
 import type { Launch } from './launch.ts';
 import { addToToml } from './toml-config.ts';
@@ -12,18 +13,7 @@ interface Client {
   edit(text: string, launch: Launch): string;
 }
 
-const KEY_VARIABLES = ['COLDREAD_API_KEY', 'ANTHROPIC_API_KEY', 'OPENAI_API_KEY', 'GITHUB_TOKEN', 'LANGSMITH_API_KEY'];
-const OTHER_VARIABLES = [
-  ...['MODEL', 'PROVIDER', 'BASE_URL', 'HOME', 'TIMEOUT_SECONDS', 'WAIT_SECONDS', 'MAX_TOKENS'].map(
-    (name) => `COLDREAD_${name}`,
-  ),
-  ...['TRACING', 'ENDPOINT', 'PROJECT'].map((name) => `LANGSMITH_${name}`),
-  // Without its base URL, a key for a gateway would go to the vendor.
-  'ANTHROPIC_BASE_URL',
-  'OPENAI_BASE_URL',
-  'GITHUB_API_URL',
-  'XDG_CONFIG_HOME',
-];
+const SECRET_LOOKING = SETTING_NAMES.filter((name) => /KEY|TOKEN/.test(name));
 
 const mcpServers = (text: string, launch: Launch) => addToJson(text, 'mcpServers', launch);
 
@@ -44,7 +34,7 @@ export const CLIENTS: Record<string, Client> = {
   codex: {
     title: 'Codex',
     file: () => '.codex/config.toml',
-    edit: (text, launch) => addToToml(text, launch, { env_vars: [...KEY_VARIABLES, ...OTHER_VARIABLES] }),
+    edit: (text, launch) => addToToml(text, launch, { env_vars: SETTING_NAMES }),
   },
   // Gemini CLI withholds variables that look secret unless the entry refers to them.
   gemini: {
@@ -52,7 +42,7 @@ export const CLIENTS: Record<string, Client> = {
     file: () => '.gemini/settings.json',
     edit: (text, launch) =>
       addToJson(text, 'mcpServers', launch, {
-        env: Object.fromEntries(KEY_VARIABLES.map((name) => [name, `\${${name}}`])),
+        env: Object.fromEntries(SECRET_LOOKING.map((name) => [name, `\${${name}}`])),
       }),
   },
   bob: { title: 'IBM Bob', file: () => '.bob/mcp.json', edit: mcpServers },
@@ -61,5 +51,6 @@ export const CLIENTS: Record<string, Client> = {
 function applicationData(): string {
   if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support');
   if (process.platform === 'win32') return process.env.APPDATA || join(homedir(), 'AppData', 'Roaming');
-  return process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
+  const { XDG_CONFIG_HOME = '' } = process.env;
+  return isAbsolute(XDG_CONFIG_HOME) ? XDG_CONFIG_HOME : join(homedir(), '.config');
 }

@@ -39,7 +39,8 @@ export function describeSettings(settings: Settings, variables: Variables): Row[
     ['Concurrency', `${settings.concurrency}`, from(/_CONCURRENCY$/)],
     ['OSV', osvUrl ? address(osvUrl) : 'off', from(/_OSV/)],
     ['GitHub', address(github.apiUrl), from(/GITHUB_API_URL$/)],
-    ['GitHub token', github.token ? 'set' : 'none', from(/_TOKEN$/, '')],
+    ['GitHub token', github.token ? 'set' : 'none', from(/(GITHUB|GH)_TOKEN$/, '')],
+    ['HTTP token', variables.httpToken ? 'set' : 'none', from(/_HTTP_TOKEN$/, '')],
     ['Tracing', tracing ? address(tracing.endpoint) : untraced, from(/_TRACING|_ENDPOINT$/)],
     ...tracingRows,
   ];

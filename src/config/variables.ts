@@ -16,6 +16,8 @@ const MAX_SECONDS = 1_000_000;
 export class Variables {
   readonly home: string;
   readonly file: string;
+  /** Like `home`, from the environment alone. */
+  readonly httpToken?: string;
   /** The source of each variable that was asked for and is set. */
   readonly used = new Map<string, string>();
   readonly #sources: [string, Environment][];
@@ -23,6 +25,7 @@ export class Variables {
   constructor(env: Environment) {
     this.#sources = [['the environment', env]];
     this.home = resolve(this.text('COLDREAD_HOME')?.replace(/^~(?=$|[\\/])/, homedir) ?? defaultHome(env));
+    this.httpToken = this.text('COLDREAD_HTTP_TOKEN');
     this.file = join(this.home, 'config.env');
     this.#sources.push([this.file, readConfig(this.file)]);
   }

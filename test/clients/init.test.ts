@@ -35,6 +35,19 @@ test.each([
   expect((await (await mcp({ args })).client.listTools()).tools).toHaveLength(2);
 });
 
+test('clients that filter the environment pass on each key with its address, and the budget', async () => {
+  const cwd = scratch();
+  for (const name of ['codex', 'gemini']) await cli(['init', name], { cwd });
+  const read = (file) => readFileSync(join(cwd, file), 'utf8');
+  expect(parseToml(read('.codex/config.toml')).mcp_servers.coldread.env_vars).toEqual(
+    expect.arrayContaining(['GITHUB_TOKEN', 'COLDREAD_GITHUB_API_URL', 'LANGSMITH_API_KEY', 'LANGCHAIN_ENDPOINT']),
+  );
+  expect(JSON.parse(read('.gemini/settings.json')).mcpServers.coldread.env).toMatchObject({
+    COLDREAD_MAX_TOKENS: '${COLDREAD_MAX_TOKENS}',
+    GH_TOKEN: '${GH_TOKEN}',
+  });
+});
+
 test('keeps comments, a BOM, line endings, permissions and other servers, and is idempotent', async () => {
   const lines = [
     '\ufeff// Ours',

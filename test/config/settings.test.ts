@@ -3,7 +3,11 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { loadSettings } from '../../src/config/settings.ts';
+import { parse } from 'yaml';
+import { describeSettings } from '../../src/config/describe.ts';
+import { SETTING_NAMES } from '../../src/config/names.ts';
+import { loadSettings, settingsFrom } from '../../src/config/settings.ts';
+import { Variables } from '../../src/config/variables.ts';
 import { UserError } from '../../src/errors.ts';
 import { serverFor } from '../../src/model/server.ts';
 import { cleanEnv, scratch, writeFiles } from '../support/workspace.ts';
@@ -127,4 +131,29 @@ test("`npm start` reads the checkout's .env if there is one, and no other", () =
   expect(run().trim()).toBe(',shell');
   writeFiles(checkout, { '.env': 'A=checkout\nB=checkout' });
   expect(run().trim()).toBe('checkout,shell');
+});
+
+test('the HTTP token counts as used, and as nothing else', () => {
+  const variables = new Variables({ COLDREAD_HOME: scratch(), COLDREAD_HTTP_TOKEN: 'private', COLDREAD_MODLE: 'm' });
+  const rows = describeSettings(settingsFrom(variables), variables);
+  expect(variables.unused()).toEqual(['COLDREAD_MODLE']);
+  expect(rows.filter(([label]) => label.endsWith('token'))).toEqual([
+    ['GitHub token', 'none', ''],
+    ['HTTP token', 'set', 'COLDREAD_HTTP_TOKEN in the environment'],
+  ]);
+});
+
+test('the list of names has every variable that is read', () => {
+  const read = new Set();
+  for (const env of [{}, { ...BOTH, COLDREAD_OSV: '1', LANGCHAIN_TRACING: '1' }, { OPENAI_API_KEY: 'o' }]) {
+    const given = { ...env, COLDREAD_HOME: scratch(), LANGCHAIN_API_KEY: 'l', COLDREAD_TRACE_CONTENT: '1' };
+    loadSettings(new Proxy(given, { get: (values, name) => (read.add(name), values[name]) }));
+  }
+  expect(new Set([...SETTING_NAMES, 'COLDREAD_HTTP_TOKEN'])).toEqual(read.add('XDG_CONFIG_HOME').add('LOCALAPPDATA'));
+});
+
+test('the container gets every setting but those of its own folder and of tracing', () => {
+  const { environment } = parse(readFileSync('compose.yaml', 'utf8')).services.coldread;
+  const wanted = SETTING_NAMES.filter((name) => !/HOME|APPDATA|^LANG|TRACE|REPOSITORY/.test(name));
+  expect(environment.toSorted()).toEqual(wanted.toSorted());
 });

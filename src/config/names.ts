@@ -1,0 +1,17 @@
+const prefixed = (prefix: string, names: string): string[] => names.split(' ').map((name) => `${prefix}_${name}`);
+
+const TRACING = 'TRACING TRACING_V2 API_KEY ENDPOINT PROJECT WORKSPACE_ID HIDE_INPUTS HIDE_OUTPUTS';
+
+/** Every variable that a review reads. Whatever passes on a key must pass on its address too, or it goes elsewhere. */
+export const SETTING_NAMES = [
+  ...prefixed('COLDREAD', 'MODEL PROVIDER BASE_URL API_KEY HOME TIMEOUT_SECONDS WAIT_SECONDS MAX_TOKENS CONCURRENCY'),
+  ...prefixed('COLDREAD', 'GITHUB_TOKEN GITHUB_API_URL OSV OSV_URL TRACE_CONTENT'),
+  ...prefixed('ANTHROPIC', 'API_KEY BASE_URL'),
+  ...prefixed('OPENAI', 'API_KEY BASE_URL'),
+  ...prefixed('GITHUB', 'TOKEN API_URL REPOSITORY'),
+  ...prefixed('LANGSMITH', TRACING),
+  ...prefixed('LANGCHAIN', TRACING),
+  'GH_TOKEN',
+  'XDG_CONFIG_HOME',
+  'LOCALAPPDATA',
+];
