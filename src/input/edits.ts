@@ -52,7 +52,11 @@ function align(allLeft: Line[], allRight: Line[], kept: Pair[]): void {
     const leftCut = anchor ? left.indexOf(anchor) : left.length >> 1;
     const rightCut = anchor ? right.findIndex(({ text }) => text === anchor.text) : right.length >> 1;
     align(left.slice(0, leftCut), right.slice(0, rightCut), kept);
-    align(left.slice(leftCut), right.slice(rightCut), kept);
+    // Taking the anchor out makes the second half smaller even when the first is empty.
+    const partner = anchor && right[rightCut];
+    if (partner) kept.push([anchor.index, partner.index]);
+    const taken = partner ? 1 : 0;
+    align(left.slice(leftCut + taken), right.slice(rightCut + taken), kept);
     return;
   }
   let [leftAt, rightAt] = [0, 0];
