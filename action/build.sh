@@ -2,8 +2,8 @@
 # Builds coldread in the action's own folder, with no part in the reviewed repository.
 set -euo pipefail
 
-if ! node -e 'process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)'; then
-  echo '::error::coldread needs Node 20 or newer. Add actions/setup-node before this step.'
+if ! node -e 'process.exit(process.versions.node.localeCompare("20.19", "en", { numeric: true }) < 0 ? 1 : 0)'; then
+  echo '::error::coldread needs Node 20.19 or newer. Add actions/setup-node before this step.'
   exit 2
 fi
 

@@ -14,6 +14,9 @@ export interface Commits {
   head: string;
 }
 
+/** The path of `History.unlisted`. */
+export const UNLISTED = '(rest of the pull request)';
+
 /** The files around a change. */
 export interface Surroundings {
   head: Store;

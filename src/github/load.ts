@@ -29,7 +29,7 @@ export async function loadPullRequest(input: string, { github, root, signal }: A
   const address = await parseAddress(input, github.apiUrl, current);
   const { number } = address;
   const api = connect(github, address, signal);
-  const { title, base, head } = await readPull(api, number);
+  const { title, base, head, changed_files } = await readPull(api, number);
   const compared = await optional(
     api.request('GET /repos/{owner}/{repo}/compare/{basehead}', {
       ...api.repository,
@@ -38,10 +38,13 @@ export async function loadPullRequest(input: string, { github, root, signal }: A
     }),
   );
   const commits = { base: base.sha, mergeBase: compared?.data.merge_base_commit?.sha, head: head.sha };
+  const exact =
+    (clone && (await localHistory(clone, commits, signal))) ?? (await optional(treeHistory(api, number, commits)));
+  // Once the base holds the head, the commits show no change, but the pull request still has its diff.
   const history =
-    (clone && (await localHistory(clone, commits, signal))) ??
-    (await optional(treeHistory(api, number, commits))) ??
-    (await (await import('./patches.ts')).patchHistory(api, number, commits));
+    exact && (exact.changes.length || changed_files === 0)
+      ? exact
+      : await (await import('./patches.ts')).patchHistory(api, number, commits);
 
   const config = await readProjectConfig(openRevision(history.base));
   const revision = openRevision(history.head, config);
@@ -51,7 +54,7 @@ export async function loadPullRequest(input: string, { github, root, signal }: A
     show: (path) => path,
     mode: 'change',
     files: await readFiles(history, config, signal),
-    revision: { ...revision, search: (strings) => searched.search(strings) },
+    revision: { ...revision, search: (strings, among) => searched.search(strings, among) },
     base: openRevision(history.base, config),
     config,
     title,

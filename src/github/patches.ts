@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import { UserError } from '../errors.ts';
 import { count } from '../formats/summary.ts';
 import type { Change } from '../input/changes/list.ts';
-import { compareVersions, kindOf } from '../input/compare.ts';
+import { compareVersions, describeFile, kindOf } from '../input/compare.ts';
 import { completeText } from '../input/diff/complete.ts';
 import { layOut, sparseFile } from '../input/diff/content.ts';
 import { newPatch } from '../input/diff/headers.ts';
@@ -15,7 +15,7 @@ import { decode } from '../input/text.ts';
 import { unreviewed } from '../input/unread.ts';
 import { type Api, optional } from './client.ts';
 import { contentsStore, readContents } from './contents.ts';
-import type { Commits, History, Surroundings } from './history.ts';
+import { type Commits, type History, type Surroundings, UNLISTED } from './history.ts';
 import { blobReader, readTree } from './objects.ts';
 import { listFiles, readPull } from './pull.ts';
 import { surroundings, USE_A_CLONE } from './surroundings.ts';
@@ -114,7 +114,6 @@ async function around(api: Api, head: string, patches: Patch[]): Promise<Surroun
 }
 
 function unlisted(missing: number): SourceFile {
-  const path = '(rest of the pull request)';
   const why = `GitHub left ${count(missing, 'changed file')} out of its list. ${USE_A_CLONE}`;
-  return { path, shownPath: path, change: 'modified', kind: 'text', edits: [], unread: { status: 'unreviewed', why } };
+  return { ...describeFile({ path: UNLISTED, change: 'modified' }), unread: { status: 'unreviewed', why } };
 }

@@ -5,6 +5,7 @@ import { EarlierFinding, type Finding, type Report } from '../report.ts';
 import { withOpen } from '../verdict.ts';
 import { codeOf, fileOf, hasMoved, isInPlace } from './code.ts';
 import type { Posted } from './discussion.ts';
+import { UNLISTED } from './history.ts';
 import { Tracked } from './marker.ts';
 
 /** A finding of this review, and the comment that already tells of it, if one does. */
@@ -132,7 +133,7 @@ function isRetold(posted: Posted, finding: Finding, file: SourceFile, dismissed:
 /** A model's silence fixes nothing: the ledger must have seen the fix, or the code must be gone and its file read. */
 function stateOf(posted: Posted, report: Report, subject: Subject): 'open' | 'fixed' | 'excluded' {
   if (report.fixed.some(({ id }) => id === posted.id)) return 'fixed';
-  const own = fileOf(posted, subject);
+  const own = fileOf(posted, subject) ?? subject.files.find(({ path }) => path === UNLISTED);
   const { status, why } = report.metadata.files.find(({ path }) => path === own?.shownPath) ?? {};
   if (status === 'skipped') return 'excluded';
   if (own?.unread || (status === 'unreviewed' && !posted.rule)) return 'open';

@@ -286,6 +286,14 @@ describe('a server or token that lacks an endpoint', () => {
     expect((await run(env)).verdict).toBe('pass');
   });
 
+  test('calls nothing fixed in a file that the list left out', async () => {
+    const { github, model } = await posted();
+    Object.assign(github, { lacks: /compare/, listLimit: 0 });
+    github.intercept = ({ accept }, proceed) =>
+      accept.includes('diff') ? { status: 406, data: { message: 'Too large' } } : proceed();
+    expect(await run(github.env(model))).toMatchObject({ verdict: 'fail', fixed: [], stillOpen: [{}] });
+  });
+
   test('with no inline comments, gives the finding in the summary', async () => {
     const github = await flawed();
     github.lacks = /^POST .*pulls/;

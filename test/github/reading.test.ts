@@ -157,6 +157,15 @@ describe('with only the common endpoints', () => {
   });
 });
 
+test('commits that show no change do not empty a pull request that has one', async () => {
+  const github = await simple();
+  const sha = github.repo.git('rev-parse', 'topic').trim();
+  github.intercept = ({ route }, proceed) =>
+    route.includes('compare') ? { data: { merge_base_commit: { sha } } } : proceed();
+  for (const root of [undefined, github.repo.dir])
+    expect((await load(github, { root })).files).toMatchObject([{ before: { text: SOUND }, after: { text: FLAWED } }]);
+});
+
 test('a file that is gone is searched for in every language', async () => {
   const github = await startGitHub({ 'site.css': 'a {}\n', 'app.js': "import './site.css';\n" }, { 'site.css': null });
   expect(await (await load(github)).revision.search(['site.css'])).toEqual(['app.js']);
@@ -203,6 +212,7 @@ test.each(['API', 'clone'])(
     ]);
     expect(await subject.base.read('AGENTS.md')).toBe('Be strict.\n');
     expect(await subject.revision.search(['total('])).toEqual(['src/cart.js', 'src/total.js']);
+    expect(await subject.revision.search(['total('], ['src/cart.js'])).toEqual(['src/cart.js']);
     expect(subject).toMatchObject({ project: '127.0.0.1/acme/shop', notes: [] });
   },
 );
