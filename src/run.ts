@@ -8,14 +8,11 @@ import { reconcile } from './ledger/reconcile.ts';
 import { traced } from './model/tracing.ts';
 import type { ReviewOptions, RunningReview } from './request.ts';
 
-/** Packs that are being prepared or answered at once. It bounds memory; the model client bounds the calls. */
-const MOST_PACKS_AT_ONCE = 32;
-
 export function run(subject: Subject, options: ReviewOptions): RunningReview {
   const job = new Job(subject, options);
   let result: Awaited<ReturnType<typeof graph.invoke>> | undefined;
   const finished = traced(options.settings, job.mask, async (config) => {
-    result = await graph.invoke({ job }, { ...config, signal: options.signal, maxConcurrency: MOST_PACKS_AT_ONCE });
+    result = await graph.invoke({ job }, { ...config, signal: options.signal });
   });
 
   return {

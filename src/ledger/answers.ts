@@ -1,14 +1,14 @@
-import { existsSync, statSync } from 'node:fs';
-import { utimes } from 'node:fs/promises';
+import { existsSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../errors.ts';
 import type { Job } from '../job.ts';
+import { pace } from '../pace.ts';
 import { lookUp } from '../plan/look-up.ts';
 import { Category, Dropped, Severity } from '../report.ts';
 import { evict, readState, writeState } from './store.ts';
 
-const MOST_BYTES = 256 * 2 ** 20;
+const MOST_BYTES = 512 * 2 ** 20;
 const SWEEP_EVERY_MS = 10 * 60_000;
 
 const Index = z.number().int().min(0);
@@ -49,8 +49,11 @@ export async function loadStored<T>(job: Job, key: string, schema: z.ZodType<T>)
   if (!isStored(job, key)) return undefined;
   const onDamage = () => job.notes.add(`A damaged stored answer was set aside in ${folderOf(job)}, and not used.`);
   const stored = await readState(path, schema, onDamage);
-  // The time of last use decides what is evicted.
-  if (stored) await utimes(path, new Date(), new Date()).catch(() => {});
+  try {
+    if (stored) utimesSync(path, new Date(), new Date());
+  } catch {
+    // The time of last use only decides what is evicted.
+  }
   return stored;
 }
 
@@ -67,7 +70,10 @@ export async function stillHold({ library }: Job, lookUps: LookUps): Promise<boo
 /** A review does not fail because its answers cannot be kept. */
 export async function storeAnswers(job: Job, answers: [{ key: string }, unknown][]): Promise<void> {
   try {
-    for (const [{ key }, answer] of answers) await writeState(pathOf(job, key), answer, { fsync: false });
+    for (const [{ key }, answer] of answers) {
+      await pace();
+      await writeState(pathOf(job, key), answer, { fsync: false });
+    }
     if (answers.length) await sweep(job);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

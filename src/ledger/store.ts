@@ -1,9 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { digest } from '../digest.ts';
 import { hasCode, messageOf, UserError } from '../errors.ts';
+import { pace } from '../pace.ts';
 import type { Report } from '../report.ts';
 
 const FORMAT_VERSION = 1;
@@ -35,13 +37,18 @@ export const writeState = (path: string, data: unknown, { fsync = true } = {}): 
   writePrivate(path, JSON.stringify({ version: FORMAT_VERSION, data }), fsync);
 
 async function writePrivate(path: string, text: string, fsync: boolean): Promise<void> {
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  await inFolderOf(path, () => writeFileAtomic(path, text, { mode: 0o600, fsync }));
+  await inFolderOf(path, async () => {
+    if (fsync) return (await import('write-file-atomic')).default(path, text, { mode: 0o600 });
+    // A large review stores a small file for every unit, and the library would take ten trips to the thread pool for each.
+    const draft = `${path}.${randomUUID()}`;
+    writeFileSync(draft, text, { mode: 0o600 });
+    renameSync(draft, path);
+  });
 }
 
 async function inFolderOf<T>(path: string, work: () => Promise<T>): Promise<T> {
   try {
-    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     return await work();
   } catch (error) {
     throw explained(error);
@@ -78,7 +85,8 @@ export async function overLimit(folder: string, { files = Infinity, bytes = Infi
   if (names.length <= files && bytes === Infinity) return [];
   const entries: { path: string; size: number; used: number }[] = [];
   for (const path of names.map((name) => join(folder, name))) {
-    const stats = await stat(path).catch(() => undefined);
+    await pace();
+    const stats = statSync(path, { throwIfNoEntry: false });
     if (stats) entries.push({ path, size: Math.max(stats.size, 4096), used: stats.mtimeMs });
   }
   let total = 0;

@@ -25,14 +25,15 @@ export async function plan(job: Job, unitsByFile: Map<SourceFile, Unit[]>): Prom
     const guidelines = await guidelinesOf(file.path);
     const rules = digest(asked, guidelines);
     const definitionsOf = await index.definitions.finderFor(file);
-    const inFile = groupBy(units, (unit) => unit.digest);
+    const copies = new Map<string, number>();
     const tasks: Task[] = [];
     for (const unit of units) {
       await pace(options.signal);
       unit.context = interleave(await definitionsOf(unit), await callersOf(unit));
       const basis = digest(unit.digest, unit.context.map((snippet) => snippet.digest).sort());
       // Twins can get different answers, so each stores its own. Any other answer follows its code to another file.
-      const copy = inFile.get(unit.digest)?.indexOf(unit);
+      const copy = copies.get(unit.digest) ?? 0;
+      copies.set(unit.digest, copy + 1);
       const [shared, own] = [digest(rules, basis), digest(rules, basis, file.path, copy)];
       const hasOwn = isStored(job, own);
       const answer =

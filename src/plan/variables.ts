@@ -1,4 +1,5 @@
 import { linesOf } from '../input/lines.ts';
+import { memoizeWeakly } from '../memoize.ts';
 import { enclosing } from '../syntax/outline.ts';
 import type { Document } from './document.ts';
 import { snippetOf } from './snippets.ts';
@@ -44,20 +45,32 @@ export async function localOrigins(
   return singleLines(document, [...new Set(origins)].slice(0, MOST_ORIGINS));
 }
 
+const FIELD = /(?<=\.|->)[\p{L}\p{N}_]+(?![\p{L}\p{N}_]| ?\()|(?<![\p{L}\p{N}_])[\p{L}\p{N}_]+(?=:)/gu;
+
+/** The lines on which each name is used as a field or a key. */
+const fieldsOf = memoizeWeakly(({ lines }: Document) => {
+  const fields = new Map<string, number[]>();
+  lines.forEach((text, index) => {
+    for (const name of new Set(COMMENT.test(text) ? [] : text.match(FIELD))) {
+      const found = fields.get(name) ?? [];
+      fields.set(name, found);
+      found.push(index + 1);
+    }
+  });
+  return fields;
+});
+
 /** The other lines that read or write a rare field which a change starts to use. They say what it may hold. */
 export function fieldUses(uses: Use[], [own, ...others]: [Document, ...Document[]], shown: Set<number>): Snippet[] {
   const fields = uses
     .filter(({ name, member, called }) => member && !called && name.length > 4)
     .slice(0, MOST_FIELDS_TRIED);
   return fields.flatMap(({ name }) => {
-    const use = new RegExp(String.raw`(?:\.|->)${name}\b(?! ?\()|\b${name}:`);
     const found: Snippet[] = [];
     let count = 0;
     for (const document of [own, ...others]) {
       if (!document.words.has(name)) continue;
-      const lines = document
-        .linesWith(name)
-        .filter((at) => use.test(document.line(at)) && !COMMENT.test(document.line(at)));
+      const lines = fieldsOf(document).get(name) ?? [];
       if ((count += lines.length) > MOST_USES_OF_A_FIELD) return [];
       found.push(
         ...singleLines(

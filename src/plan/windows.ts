@@ -1,6 +1,5 @@
-import { isKnown } from '../input/lines.ts';
 import type { LineRange } from '../input/subject.ts';
-import { LONGEST_PLAIN_FUNCTION } from '../syntax/outline.ts';
+import { LONGEST_PLAIN_FUNCTION, rangeAt } from '../syntax/outline.ts';
 import type { Document } from './document.ts';
 import { inReadingOrder, type Row } from './unit.ts';
 
@@ -10,11 +9,12 @@ const FEWEST_ROWS_IN_A_PIECE = 30;
 /** The changed rows with up to `margin` lines of `bounds` around each, as runs without gaps. */
 export function windowsAround(changed: Row[], margin: number, bounds: LineRange, document?: Document): Row[][] {
   const windows: Row[][] = [];
+  const known = document?.content.known;
   let next = -Infinity;
   let rows: Row[] = [];
   const fillUpTo = (end: number) => {
     for (next = Math.max(next, bounds.start); next <= Math.min(end, bounds.end); next++) {
-      if (document && isKnown(document.content, next)) rows.push({ mark: '', line: next, text: document.line(next) });
+      if (document && (!known || rangeAt(known, next))) rows.push({ mark: '', line: next, text: document.line(next) });
     }
   };
 
