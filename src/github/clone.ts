@@ -39,6 +39,5 @@ export async function localHistory(clone: Clone, commits: Commits, signal?: Abor
     read: fromBlobs((ids) => readBlobs(clone, ids, MAX_FILE_BYTES, signal)),
     base: treeStore(clone, () => readTree(clone, base)),
     head: treeStore(clone, () => readTree(clone, head)),
-    notes: [],
   };
 }

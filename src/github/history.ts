@@ -22,7 +22,8 @@ export interface Surroundings {
   head: Store;
   /** The part of `head` that a search may read, when that is not all of it. */
   searchable?: Store;
-  notes: string[];
+  /** Says what a search leaves out, if anything. */
+  unsearched?: string;
 }
 
 /** A pull request's commits, in a clone or on GitHub. */

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { readProjectConfig } from '../config/project.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Change } from '../input/changes/list.ts';
@@ -5,7 +6,7 @@ import { SUBMODULE_MODE } from '../input/compare.ts';
 import { crossesExclusion, excluder } from '../input/exclude.ts';
 import { checkFileCount } from '../input/limits.ts';
 import { openRevision } from '../input/revision.ts';
-import type { SourceFile, Subject } from '../input/subject.ts';
+import type { Revision, SourceFile, Subject } from '../input/subject.ts';
 import { EXCLUDED, skipped } from '../input/unread.ts';
 import { parseAddress, parseRepository, projectOf } from './address.ts';
 import { connect, optional } from './client.ts';
@@ -47,20 +48,35 @@ export async function loadPullRequest(input: string, { github, root, signal }: A
       : await (await import('./patches.ts')).patchHistory(api, number, commits);
 
   const config = await readProjectConfig(openRevision(history.base));
-  const revision = openRevision(history.head, config);
-  const searched = history.searchable ? openRevision(history.searchable, config) : revision;
   const subject: Subject = {
     project: projectOf(address, github.apiUrl),
     show: (path) => path,
     mode: 'change',
     files: await readFiles(history, config, signal),
-    revision: { ...revision, search: (strings, among) => searched.search(strings, among) },
+    revision: headRevision(history, config),
     base: openRevision(history.base, config),
     config,
     title,
-    notes: history.notes,
+    notes: history.unsearched ? [history.unsearched] : [],
   };
   return { api, number, head: head.sha, subject };
+}
+
+function headRevision({ head, searchable, unsearched, changes }: History, config: Subject['config']): Revision {
+  const revision = openRevision(head, config);
+  const searched = searchable ? openRevision(searchable, config) : revision;
+  const gone = changes.flatMap(({ change, path, oldPath = path }) =>
+    ['deleted', 'renamed'].includes(change) ? [oldPath] : [],
+  );
+  return {
+    ...revision,
+    async search(strings, among) {
+      // A partial search cannot show that nothing names a file that is gone, so that file stands in for its users.
+      const doubts =
+        unsearched && !among ? gone.filter((path) => strings.some((name) => posix.basename(path).includes(name))) : [];
+      return [...(await searched.search(strings, among)), ...doubts];
+    },
+  };
 }
 
 async function readFiles(

@@ -110,7 +110,7 @@ async function around(api: Api, head: string, patches: Patch[]): Promise<Surroun
   const tree = await optional(readTree(api, head, async () => paths));
   if (tree) return surroundings(api, tree, paths, blobReader(api));
   const present = patches.filter(({ change }) => change !== 'deleted').map(({ path }) => path);
-  return { head: contentsStore(api, head, present), notes: [ONLY_CHANGED] };
+  return { head: contentsStore(api, head, present), unsearched: ONLY_CHANGED };
 }
 
 function unlisted(missing: number): SourceFile {

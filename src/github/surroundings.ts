@@ -15,7 +15,7 @@ export const USE_A_CLONE = 'Run coldread in a clone that has its commits.';
 export function surroundings(api: Api, head: Tree, changed: string[], read: ReadBlobs): Surroundings {
   const { searched, isAll } = nearest(head, changed, api.signedIn ? MAX_SEARCHED_FILES : 0);
   const note = `Callers and definitions were searched for in the nearest ${count(searched.size, 'file')} only. In a clone that has the commits, every file is searched.`;
-  return { head: storeOf(head, read), searchable: storeOf(searched, read), notes: isAll ? [] : [note] };
+  return { head: storeOf(head, read), searchable: storeOf(searched, read), unsearched: isAll ? undefined : note };
 }
 
 export function storeOf(tree: Tree, read: ReadBlobs): Store {

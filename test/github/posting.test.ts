@@ -294,6 +294,15 @@ describe('a server or token that lacks an endpoint', () => {
     expect(await run(github.env(model))).toMatchObject({ verdict: 'fail', fixed: [], stillOpen: [{}] });
   });
 
+  test.each([
+    ['site.css', 'a {}\n'],
+    ['logo.gif', Buffer.from('GIF89a\x01\0\x01\0\0\0\0;', 'latin1')],
+  ])('does not pass the deletion of %s after a partial search', async (name, content) => {
+    const github = await startGitHub({ [name]: content, 'app.js': `import './${name}';\n` }, { [name]: null });
+    github.lacks = /trees/;
+    expect((await run(github.env())).verdict).toBe('incomplete');
+  });
+
   test('with no inline comments, gives the finding in the summary', async () => {
     const github = await flawed();
     github.lacks = /^POST .*pulls/;
