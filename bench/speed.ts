@@ -1,6 +1,6 @@
 // Time and peak memory of each kind of review, on repositories that it builds from the code in your folders:
 // tsx bench/speed.ts FOLDER... [--scale 10] [--only PATTERN] [--all] [--keep DIR]
-// Every row runs offline, with a model that finds nothing, again from the stored answers, and in a session.
+// A row runs offline, with a model that finds nothing, again from the stored answers, and in a session.
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -17,7 +17,7 @@ const command = new Command()
   .argument('<folders...>', 'checkouts of real code, 10,000 files in all if none is to repeat')
   .option('--scale <n>', 'multiplies every size', Number, 1)
   .option('--only <pattern>', 'the rows to run, such as "tree paths cli"', '')
-  .option('--all', 'every input through every transport, on the large workloads too')
+  .option('--all', 'every input, transport and mode, on the large workloads too')
   .option('--keep <dir>', 'keeps the repositories there, and reuses them')
   .option('--cli <path>', 'the built command line', BUILT_CLI)
   .parse();
@@ -34,13 +34,15 @@ const program = [...PROBE, resolve(cli)];
 const INPUTS = ['paths', 'work', 'range', 'diff'] as const;
 const TRANSPORTS = ['cli', 'stdio', 'http'] as const;
 
-/** `usual` picks the rows that run without --all. */
-const WORKLOADS: Record<string, Workload & { usual: RegExp }> = {
+const MODES = ['offline', 'model', 'stored', 'session'];
+
+/** `usual` and `modes` pick what runs without --all. */
+const WORKLOADS: Record<string, Workload & { usual: RegExp; modes?: string[] }> = {
   small: { files: 300, edited: 3 * scale, usual: /./ },
   'small-in-large': { files: 10_000 * scale, edited: 3, usual: /work stdio|range cli|diff http/ },
   wide: { files: 2000 * scale, edited: 300 * scale, usual: /work stdio|range cli|diff http/ },
-  long: { files: 300, addedBytes: 20e6 * scale, usual: /diff stdio/ },
-  tree: { files: 10_000 * scale, usual: /paths cli/ },
+  long: { files: 300, addedBytes: 20e6 * scale, usual: /diff stdio/, modes: ['offline', 'model', 'session'] },
+  tree: { files: 10_000 * scale, usual: /paths cli/, modes: ['model', 'stored'] },
 };
 
 /** One review, as the command line and as a tool call. No tool takes a range. */
@@ -86,9 +88,13 @@ async function byServer([name, args]: [string, object], start: Start, session_id
   return { ...after, wallMs, cpuMs: after.cpuMs - before.cpuMs, refused };
 }
 
-async function measureRow(run: (env: Place['env'], session?: string) => ReturnType<typeof byCommand>, home: string) {
+async function measureRow(
+  run: (env: Place['env'], session?: string) => ReturnType<typeof byCommand>,
+  home: string,
+  modes: string[],
+) {
   const row: Record<string, string | number> = {};
-  for (const mode of ['offline', 'model', 'stored', 'session']) {
+  for (const mode of modes) {
     const { result, calls } = await withEndpoint(SILENCE, (url) => {
       const model = { COLDREAD_BASE_URL: url, COLDREAD_MODEL: 'bench', COLDREAD_MAX_TOKENS: '1000000000' };
       return run(
@@ -120,7 +126,10 @@ await inEmptyFolder(async (scratch) => {
         transport === 'cli' || !review.tool
           ? byCommand(review, { cwd, env }, session)
           : byServer(review.tool, { transport, program, cwd, env }, session);
-      rows.push({ review: name, ...(await inEmptyFolder((home) => measureRow(run, home))) });
+      rows.push({
+        review: name,
+        ...(await inEmptyFolder((home) => measureRow(run, home, (!all && workload.modes) || MODES))),
+      });
       console.error(Object.values(rows.at(-1) ?? {}).join(' | '));
     }
   }

@@ -1,5 +1,5 @@
 // Start-up and latency against an empty Node process and gitleaks: tsx bench/startup.ts [--rounds 21] [--gitleaks PATH]
-// The code change is 4 KB of TypeScript in three files, and differs from round to round. No model is configured.
+// The code change is a 4 KB diff of uncommitted TypeScript in three files, new in each round. There is no model.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -37,10 +37,9 @@ await inEmptyFolder(async (home) => {
   mkdirSync(cwd);
   await git(cwd, 'init', '--quiet', '--initial-branch=main');
 
-  async function commit(round: number): Promise<void> {
+  function edit(round: number): void {
     for (const name of ['Orders', 'Users', 'Invoices']) writeFileSync(join(cwd, `${name}.ts`), service(name, round));
     writeFileSync(join(cwd, 'README.md'), `# Prices\n\nEach costs ${round}.\n`);
-    await commitAll(cwd);
   }
 
   async function run(program: string, args: string[], input = ''): Promise<void> {
@@ -66,10 +65,13 @@ await inEmptyFolder(async (home) => {
     assert.equal((await server.call('analyze_pr_diff', { diff })).verdict, verdict);
 
   const times = new Map<string, number[]>();
-  await commit(0);
+  for (const version of [0, 1]) {
+    edit(version);
+    await commitAll(cwd);
+  }
   for (let round = 1; round <= rounds; round++) {
-    await commit(round);
-    const diffOf = async (paths: string) => `${await git(cwd, 'diff', 'HEAD~1', '--', paths)}\n`;
+    edit(round + 1);
+    const diffOf = async (paths: string) => `${await git(cwd, 'diff', 'HEAD', '--', paths)}\n`;
     const [code, docs] = [await diffOf('*.ts'), await diffOf('*.md')];
     const jobs: Record<string, () => Promise<void>> = {
       'empty Node process': () => run(process.execPath, ['-e', '']),

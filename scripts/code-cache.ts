@@ -48,6 +48,7 @@ export async function recordCodeCache(): Promise<void> {
     await once(child, 'close');
   };
   await review(['-'], change('app.js', 'start();', CODE));
+  await review(['-', '--dry-run'], change('app.js', 'start();', CODE));
   // A container's build stage may have no git.
   if (spawnSync('git', ['init'], { cwd, env }).status === 0) await review([]);
   rmSync(home, { recursive: true });

@@ -11,7 +11,7 @@ export const MAX_PARSED_CHARACTERS = 1_000_000;
 const PROGRESS_REPORTS_PER_CHARACTER = 0.1;
 const KEPT_TREES = 4;
 /** How much a function runs before V8 optimises it. A small review never gets there. */
-const TIERING_BUDGET = 200_000_000;
+const TIERING_BUDGET = 1_500_000_000;
 
 /**
  * Gives the root of the text's tree, or nothing when the text is over budget. Stages that parse the same text share
