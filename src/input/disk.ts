@@ -1,5 +1,15 @@
-import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, readSync, realpathSync } from 'node:fs';
-import type { Stats } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+} from 'node:fs';
+import type { Dirent, Stats } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { memoize } from '../memoize.ts';
 import { MAX_CONTEXT_BYTES } from './limits.ts';
@@ -58,4 +68,19 @@ export function locator(project: string): (path: string) => string | undefined {
     const place = join(project, path);
     return isReal(dirname(place)) ? place : undefined;
   };
+}
+
+/** Tells whether a project path is a regular file behind no link. For many paths: it reads each folder once. */
+export function regularFileTest(project: string): (path: string) => boolean {
+  const entriesIn = memoize((folder: string): Map<string, Dirent> => {
+    const isFolder = !folder || entryOf(folder)?.isDirectory();
+    const entries = isFolder ? attempt(() => readdirSync(join(project, folder), { withFileTypes: true })) : [];
+    return new Map(entries?.map((entry) => [entry.name.normalize(), entry]));
+  });
+  function entryOf(path: string): Dirent | undefined {
+    const slash = path.lastIndexOf('/');
+    // On macOS, git and the disk may compose a name's accents differently.
+    return entriesIn(path.slice(0, Math.max(0, slash))).get(path.slice(slash + 1).normalize());
+  }
+  return (path) => isProjectPath(path) && entryOf(path)?.isFile() === true;
 }

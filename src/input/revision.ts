@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { ProjectConfig } from '../config/project.ts';
 import { pace } from '../pace.ts';
-import { locator, readIfPresent, statOf } from './disk.ts';
+import { locator, readIfPresent, regularFileTest, statOf } from './disk.ts';
 import { excluder } from './exclude.ts';
 import type { Repository } from './git.ts';
 import { MAX_CONTEXT_BYTES } from './limits.ts';
@@ -73,10 +73,11 @@ export function diskStore(project: string, list?: () => Promise<Listing>): DiskS
     read,
     async paths() {
       const paths = [];
+      const isRegular = regularFileTest(project);
       // A folder too large to list gives no context, which is no reason to fail a review.
       for (const [path, state] of await listing().catch((): Listing => new Map())) {
         await pace();
-        if (isOpen(path, state) && regularPlace(path)) paths.push(path);
+        if (isOpen(path, state) && isRegular(path)) paths.push(path);
       }
       return paths;
     },

@@ -136,6 +136,15 @@ test('a spent budget names what went unread, and the next run goes on from there
   expect([second.verdict, count(second, 'cached')]).toEqual(['pass', count(first, 'reviewed')]);
 });
 
+test('packs that are never prepared, because the budget is spent, name it too', async () => {
+  const files = Array.from({ length: 40 }, (_, index) => [`${index}.txt`, `${index} word, word.\n`.repeat(700)]);
+  const { whole } = await project(Object.fromEntries(files));
+  const { metadata } = await whole({ maxTokens: 100 });
+  expect(metadata.files).toHaveLength(40);
+  for (const file of metadata.files)
+    expect(file).toMatchObject({ status: 'unreviewed', why: expect.stringContaining('budget') });
+});
+
 test('a dry run shows the very request, and sends nothing', async () => {
   const { whole, model } = await project({ 'a.js': js('a', 'fine();') });
   const { verdict, metadata } = await whole({ dryRun: true, perspectives: ['No globals'], context: 'A shop' });
