@@ -5,7 +5,7 @@ import { pace } from '../../pace.ts';
 import { compareVersions, describeFile, LINK_MODE, type FileEntry } from '../compare.ts';
 import { isInside, isProjectPath, locator, readIfPresent, statOf, toPosix } from '../disk.ts';
 import { excluder } from '../exclude.ts';
-import { checkFileCount, checkTotalSize } from '../limits.ts';
+import { checkFileCount, checkTotalSize, MAX_FILE_BYTES } from '../limits.ts';
 import { ignoreTest, listFolder, listRepository, type Listing } from '../listing.ts';
 import { canBeProject, findRepository, NO_PROJECT, repositoryAt } from '../project-folder.ts';
 import { diskStore, openRevision } from '../revision.ts';
@@ -41,6 +41,11 @@ export async function loadPaths(paths: string[], root: string, signal?: AbortSig
   }
 
   const locate = locator(project);
+  const code = [...found.values()].filter(({ path, unread }) => !unread && languageOf(path) && !isExcluded(path));
+  await checkSizeEarly(
+    code.flatMap(({ path }) => locate(path) ?? []),
+    signal,
+  );
   const files: SourceFile[] = [];
   let total = 0;
   for (const entry of found.values()) {
@@ -65,6 +70,16 @@ export async function loadPaths(paths: string[], root: string, signal?: AbortSig
   const show = (path: string) => found.get(path)?.shownPath ?? shown(join(project, path), isAbsolute, root);
   const name = open || canBeProject(project) ? project : NO_PROJECT;
   return { project: name, show, mode: 'whole', files, revision, base: revision, config, notes: [] };
+}
+
+/** Source files alone may be over the limit, and their sizes tell that before any is read. */
+async function checkSizeEarly(places: string[], signal?: AbortSignal): Promise<void> {
+  let total = 0;
+  for (const place of places) {
+    await pace(signal);
+    const size = statOf(place)?.size ?? 0;
+    if (size <= MAX_FILE_BYTES) checkTotalSize((total += size));
+  }
 }
 
 /** The user's own settings count even when git ignores the file. */
