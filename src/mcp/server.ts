@@ -1,5 +1,6 @@
 import { McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import * as z from 'zod';
+import { memoize } from '../memoize.ts';
 import type { Progress } from '../request.ts';
 import { VERSION } from '../version.ts';
 import { DiffArguments, ReviewArguments } from './arguments.ts';
@@ -11,7 +12,12 @@ const PromptArguments = z.object({
   target: z.string().optional().describe('What to review. Default: the work in progress'),
 });
 
-const common = { outputSchema: ToolReport, annotations: { readOnlyHint: true } };
+// Over HTTP each request gets a new server, which would work out the JSON schema again.
+const standard = ToolReport['~standard'];
+const jsonSchemaFor = memoize((target: string) => standard.jsonSchema.output({ target }));
+const jsonSchema = { ...standard.jsonSchema, output: ({ target }: { target: string }) => jsonSchemaFor(target) };
+
+const common = { outputSchema: { '~standard': { ...standard, jsonSchema } }, annotations: { readOnlyHint: true } };
 
 /** One factory for every transport and revision. With `roots`, nothing outside those real folders is reviewed. */
 export function createServer(roots?: string[]): McpServer {
