@@ -55,7 +55,11 @@ A sure flow is a finding. An unsure one is a lead: one line in the model's promp
 | --- | --- |
 | Request data, an archive entry's name, or the browser's address or messages reach a sink | Finding |
 | A parameter of an exported function is spliced into a shell command, code, or a value or sort order in SQL | Finding, of high severity. A lead in folders such as \`scripts/\`, \`examples/\` and \`vendor/\` |
-| Such a parameter is passed on whole, names a table, or reaches any other sink | Lead |
+| A part of such a parameter, or a rewritten one, reaches \`eval\` | Finding, of high severity |
+| Such a parameter supplies the keys of a deep merge or of a write by path, and nothing keeps \`__proto__\` out | Finding, of high severity |
+| A function that nothing in its file calls returns SQL with a parameter between quotes | Finding, of high severity |
+| Request data can become an option of \`git clone\`, \`ssh\` or a like program, or is put into HTML that any function gets | Finding |
+| Any other parameter is passed on whole, names a table, or reaches any other sink | Lead |
 | The value passes through a function of another file | Lead, unless the result lands between quotes in SQL or a command |
 | A check is switched off under a condition such as \`if (options.insecure)\` | Lead |
 
@@ -71,7 +75,8 @@ is in a function that the change leaves alone.
 - Anything in another file: a caller, a helper, a template, or middleware that validates the request. Code that moves
   to another file counts as new.
 - Values that come back from a database, a file or another service.
-- Whether a guard is correct. A function named for escaping or validating is taken at its word.
+- Whether a guard is correct. A function named for escaping or validating is taken at its word, unless it
+  plainly does no more than add quotes.
 - Missing authorization, open redirects, and every kind of logic error. Those need a model.
 - Frameworks and languages that are not listed below. Tests and \`.min.js\` files are left out.
 - With diff text alone, the lines outside the hunks.

@@ -1,6 +1,6 @@
 import { spelling, type Expr, type ExprOf, type FunctionExpr, type Span } from '../grammars/expr.ts';
 import { INJECTIONS } from '../kinds.ts';
-import { ANY_STATEMENT } from '../tables/common.ts';
+import { ANY_MARKUP, ANY_STATEMENT } from '../tables/common.ts';
 import { isNotHtml } from '../tables/picks.ts';
 import type { Call } from '../tables/table.ts';
 import { runCallbacks } from './callbacks.ts';
@@ -68,7 +68,7 @@ function libraryResult(run: Run, expr: ExprOf<'call'>, call: Call, callee: Value
   if (isSource) return key.text === undefined ? callee : readMember(run, callee, key, expr.at, scope);
   const known = byName(knows, call) ?? modelled(knows, call);
   if (known) return known;
-  if (!knows.does('neverRuns', names)) drain(run, ANY_STATEMENT, call, site);
+  if (!knows.does('neverRuns', names)) for (const sink of [ANY_STATEMENT, ANY_MARKUP]) drain(run, sink, call, site);
   if (knows.does('gets', names)) {
     const field = readMember(run, receiver, key, expr.at, scope);
     return fallback ? either(field, fallback) : field;
@@ -82,8 +82,10 @@ function libraryResult(run: Run, expr: ExprOf<'call'>, call: Call, callee: Value
 function ownResult(run: Run, fn: FunctionExpr, expr: ExprOf<'call'>, call: Call, at: Span, scope: Scope): Value {
   const applied = apply(run, fn, call, at, scope);
   for (const arg of expr.args) if (arg.is === 'function') runCallback(run, arg, [], scope);
-  // A helper that is named for escaping or validating is taken at its word.
-  const named = byName(run.knows, call);
+  // A helper that is named for escaping or validating is taken at its word, unless it only puts quotes around.
+  const onlyQuotes =
+    applied.taints.some(({ before }) => before) && !/\w\(/.test(fn.body.at.text.replace(/format\(|printf\(/gi, ''));
+  const named = onlyQuotes ? undefined : byName(run.knows, call);
   return named?.checks ? { ...applied, checks: named.checks } : (named ?? applied);
 }
 

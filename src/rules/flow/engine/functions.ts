@@ -1,7 +1,8 @@
 import type { FunctionExpr, Span } from '../grammars/expr.ts';
 import type { Call } from '../tables/table.ts';
 import { annotationsIn, nameOf, namesOf, parameterValue } from './parameters.ts';
-import { fieldOf, selfOf, sourced } from './reads.ts';
+import { inspectRecursion } from './pollution.ts';
+import { fieldOf, selfOf, sourced, taintFrom } from './reads.ts';
 import type { Run, Summary } from './run.ts';
 import { Scope, type Frame } from './scope.ts';
 import { arrive, inspectValue } from './sinks.ts';
@@ -18,13 +19,22 @@ import {
   type Taint,
   type Value,
 } from './values.ts';
-import { bind, inspectPollution } from './writes.ts';
+import { bind } from './writes.ts';
 
 export function define(run: Run, fn: FunctionExpr, scope: Scope, bindsName = true): Value {
   const value = { taints: [], function: fn };
   if (run.summaries.has(fn)) return value;
   const exported = run.grammar.isPublic(fn.name, fn.marks, scope.frame.isClass === true) && !scope.frame.function;
-  run.summaries.set(fn, { scope, state: 'unread', result: CLEAN, reaches: [], cleared: [], exported, called: false });
+  run.summaries.set(fn, {
+    scope,
+    state: 'unread',
+    result: CLEAN,
+    reaches: [],
+    built: [],
+    cleared: [],
+    exported,
+    called: false,
+  });
   scope.frame.deferred.push(() => summarize(run, fn));
   if (scope.frame.isClass) inspectValue(run, [`${fn.name}=`], value, fn.at, scope);
   if (fn.self !== undefined) scope.frame.self.set(fn.name, value);
@@ -59,6 +69,12 @@ function summarize(run: Run, fn: FunctionExpr): Summary | undefined {
   if (fn.self) scope.variables.set(fn.self, selfOf(scope));
   for (const parameter of fn.parameters) {
     bind(run, parameter.target, parameterValue(run, fn, parameter, scope), scope);
+  }
+  const { allArguments } = run.grammar;
+  if (allArguments && fn.parameters.length === 0) {
+    const taint = taintFrom('parameter', allArguments, fn.at, scope);
+    taint.origin.parameter = { of: fn, index: 0 };
+    scope.variables.set(allArguments, { taints: [taint] });
   }
   summary.result = runBody(run, fn, scope);
   // An early return that gives back the value may have skipped the checks. Any other reports a failure.
@@ -101,8 +117,7 @@ export function apply(run: Run, fn: FunctionExpr, call: Call, at: Span, scope: S
   if (!summary) return CLEAN;
   const args = argumentsFor(fn, call);
   if (summary.state === 'reading') {
-    // A function that descends into objects by key and writes to them is a deep merge.
-    if (/\]\s*=[^=]/.test(scope.surroundings(at))) inspectPollution(run, args[0] ?? CLEAN, at, scope);
+    inspectRecursion(run, fn, call.args, at, scope);
     return CLEAN;
   }
   summary.called = true;

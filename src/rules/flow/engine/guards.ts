@@ -3,7 +3,9 @@ import { constantOf, isSurelyUntrusted, type Check, type Value } from './values.
 
 const DANGEROUS: [RegExp, Kind[]][] = [
   [/\.\.|\\\.\\\.|\\\.\{2|^[\\/]+$|\[[^\]]*\/[^\]]*\]|^\/\\\/\/g$/, ['path']],
-  [/['"]/, ['sql', 'command', 'code']],
+  [/['"]/, ['sql', 'code']],
+  // Between double quotes, a shell still runs "$(…)".
+  [/'/, ['command']],
   [/[;`]|\[[^\]]*[&|$][^\]]*\]/, ['command']],
   [/</, ['xss']],
   [/__proto__|constructor|prototype/, ['pollution']],
@@ -46,7 +48,8 @@ export function equality(a: Value, b: Value): Check[] {
 /** `part in whole`: an allow-list, a deny-list, or a search for dangerous text. */
 export function membership(part: Value, whole: Value): Check[] {
   if (part.taints.length === 0) return check(whole, ruledOutBy(part), false);
-  if (!isFixed(whole)) return [];
+  // An object's own keys prove nothing by being in it.
+  if (!isFixed(whole) || part.taints.every(({ label }) => whole.taints.some((own) => own.label === label))) return [];
   const denied = whole.items?.some((item) => item.text === '__proto__' || item.text === '..');
   if (denied) return check(part, ruledOutBy(whole), false);
   return [...check(part, UNLESS_INHERITED, true), ...(whole.items ? [] : check(part, ['pollution']))];

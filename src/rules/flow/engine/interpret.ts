@@ -1,5 +1,6 @@
 import { call, type Expr, type ExprOf } from '../grammars/expr.ts';
 import type { Grammar } from '../grammars/syntax.ts';
+import { RETURNED_SQL } from '../tables/common.ts';
 import { evaluateCall } from './calls.ts';
 import { define } from './functions.ts';
 import { checksOf, negated } from './guards.ts';
@@ -74,7 +75,13 @@ function evaluateExit(run: Run, { returned, at }: ExprOf<'exit'>, scope: Scope):
     const value = run.evaluate(returned, scope);
     const { routes } = scope.frame;
     if (routes.length > 0) inspectValue(run, ['return', ...routes.map((name) => `${name}.return`)], value, at, scope);
-    scope.frame.returned.push(value);
+    const { frame } = scope;
+    const built = frame.function && run.summaries.get(frame.function)?.built;
+    for (const taint of value.taints) {
+      if (taint.before && !taint.safeFor.includes('sql'))
+        built?.push({ taint, sink: RETURNED_SQL, site: { at, name: 'return', frame } });
+    }
+    frame.returned.push(value);
   }
   scope.ended = true;
   return CLEAN;
@@ -144,5 +151,8 @@ export function interpret(program: Expr, grammar: Grammar, knows: Knowledge, isC
   for (const work of frame.deferred) work();
   // A function that nothing here calls is there for other files.
   const open = [...run.summaries.values()].filter(({ exported, called }) => exported || (isComplete && !called));
-  return [...run.flows, ...open.flatMap(({ reaches }) => reaches.flatMap(judge))];
+  return [
+    ...run.flows,
+    ...open.flatMap(({ reaches, built, called }) => [...reaches, ...(called ? [] : built)].flatMap(judge)),
+  ];
 }

@@ -21,7 +21,9 @@ const inputsOf = ({ receiver, args, keywords }: Call) => [receiver, ...args, ...
 
 /** What is made from the values is text, and no longer the whole of a credential. */
 export function derived(values: Value[], kinds: Kind[] = []): Value {
-  return { taints: taintsOf(values).map((taint) => safeFor(taint, ['nosql', ...LEAKS, ...kinds])) };
+  return {
+    taints: taintsOf(values).map((taint) => ({ ...safeFor(taint, ['nosql', ...LEAKS, ...kinds]), isReworked: true })),
+  };
 }
 
 /** The result of a call that no table knows. A plain function passes its text on more often than a method does. */
@@ -78,7 +80,9 @@ function replace(call: Call): Value {
   if (subject && call.args[1]?.taints.length) return concat([subject, call.args[1]]);
   const text = subject?.text;
   const isOnce = /^\/.*\/[^g]*$/.test(pattern?.text ?? '') && !call.names.some((name) => /sub$|preg|all$/i.test(name));
-  return { ...derived(inputs, isOnce ? [] : guards.ruledOutBy(subject ? call.args[0] : pattern)), text };
+  // Taking "../" out of "....//" leaves "../".
+  const isUndone = /^(?:\.\.\/|\/?\\\.\\\.\\?\/(?:\/g)?)$/.test(pattern?.text ?? '');
+  return { ...derived(inputs, isOnce || isUndone ? [] : guards.ruledOutBy(subject ? call.args[0] : pattern)), text };
 }
 
 function render(call: Call): Value {
@@ -95,6 +99,7 @@ function render(call: Call): Value {
 const MODELS: [Operation, (call: Call) => Value][] = [
   ['imports', ({ args }) => ({ taints: [], names: [moduleName(constantOf(args[0]) ?? '?')] })],
   ['wraps', ({ receiver, args, names }) => (names.at(-1)?.endsWith('.bind') ? receiver : (args[0] ?? CLEAN))],
+  ['translates', ({ args }) => args[0] ?? CLEAN],
   ['substitutes', (call) => formatted(call, '$')],
   ['prints', (call) => formatted(call, '%')],
   ['formats', formatted],

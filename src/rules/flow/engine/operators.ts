@@ -18,7 +18,8 @@ export function evaluateBranch(run: Run, scope: Scope, test: Expr, yes?: Expr, n
 }
 
 function compare(symbol: string, left: Value, right: Value): Check[] {
-  if (symbol.endsWith('in')) return membership(left, right);
+  // Unlike a test for an own key, `in` finds "__proto__" too.
+  if (symbol.endsWith('in')) return membership(left, right).filter(({ when }) => when !== undefined);
   if (symbol.endsWith('~')) return patternMatch([left, right], false);
   const isEquality = /^(?:[!=]=+|<>|is|is not)$/.test(symbol);
   return isEquality || (/^[<>]=?$/.test(symbol) && left.checks) ? equality(left, right) : [];

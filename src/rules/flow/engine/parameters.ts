@@ -1,6 +1,6 @@
 import { spelling, type FunctionExpr, type Parameter } from '../grammars/expr.ts';
 import { typeName } from '../grammars/forms.ts';
-import { PLAIN_DECLARATION, PLAIN_TYPE, TEXT_TYPE } from '../tables/common.ts';
+import { BODY_TYPE, PLAIN_DECLARATION, PLAIN_TYPE, TEXT_TYPE } from '../tables/common.ts';
 import { sourced, taintFrom } from './reads.ts';
 import type { Run } from './run.ts';
 import type { Scope } from './scope.ts';
@@ -28,7 +28,8 @@ export function parameterValue(run: Run, fn: FunctionExpr, parameter: Parameter,
   const isRouted = scope.frame.routes.length > 0 && annotations.length === 0;
   const known = sourced(run, { taints: [], names }, at, scope);
   const isContext = isRouted ? run.knows.isInjected(at.text.match(/[\w.]+/g) ?? []) : run.knows.isContext(names);
-  if (!isAnnotated && (known.taints.length > 0 || isContext)) return known;
+  const isBody = isRouted && BODY_TYPE.test(type.replace(/^\W+/, ''));
+  if (!isAnnotated && !isBody && (known.taints.length > 0 || isContext)) return known;
 
   const taint = taintFrom(isAnnotated || isRouted ? 'request' : 'parameter', name, at, scope);
   if (taint.origin.kind === 'parameter') taint.origin.parameter = { of: fn, index: fn.parameters.indexOf(parameter) };

@@ -35,6 +35,8 @@ export interface Summary {
   state: 'unread' | 'reading' | 'read';
   result: Value;
   reaches: Reach[];
+  /** What it returns within SQL. Callers in this file show where that goes; others are taken to run it. */
+  built: Reach[];
   /** What it has proved about its parameters if it returns. */
   cleared: Scope['cleared'];
   exported: boolean;

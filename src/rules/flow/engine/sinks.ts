@@ -1,5 +1,5 @@
 import { HARMS } from '../kinds.ts';
-import { DELIBERATE, OPEN_HOST, OPEN_QUOTE, OWN_ADDRESS, SQL_VALUE } from '../tables/common.ts';
+import { ANY_COMMAND, DELIBERATE, OPEN_HOST, OPEN_QUOTE, OWN_ADDRESS, OWN_INPUT, SQL_VALUE } from '../tables/common.ts';
 import { argument } from '../tables/picks.ts';
 import type { Call, Sink } from '../tables/table.ts';
 import type { Flow, Reach, Run, Site } from './run.ts';
@@ -17,11 +17,18 @@ function canHarm({ taint: { before, origin, label }, sink }: Reach): boolean {
   return sink.kind !== 'ssrf' || (OPEN_HOST.test(before ?? '') && !OWN_ADDRESS.test(label));
 }
 
-function isSure({ taint: { before = '', origin, doubt }, sink: { kind, weak } }: Reach): boolean {
+function isSure({ taint, sink: { kind, weak, misuses } }: Reach): boolean {
+  const { before = '', origin, doubt, label } = taint;
+  if (origin.kind === 'parameter' && doubt <= 1 && misuses?.(taint)) return true;
   // Quotes around a value show that it is text, and that the author expects nothing to have quoted it.
   const isQuoted = (kind === 'sql' || kind === 'command') && OPEN_QUOTE.test(before);
   if (weak || doubt > Number(isQuoted)) return false;
-  if (origin.kind === 'field') return kind === 'sql' && isQuoted && doubt === 0 && SQL_VALUE.test(before);
+  if (origin.kind === 'field') {
+    if (doubt > 0) return false;
+    if (kind === 'sql') return isQuoted && SQL_VALUE.test(before);
+    // What users type into their own terminal is theirs to run.
+    return kind === 'command' && !OWN_INPUT.test(label) && ANY_COMMAND.test(before);
+  }
   if (origin.kind !== 'parameter') return true;
   if (kind === 'sql') return SQL_VALUE.test(before);
   // A value that comes first names the program, which its caller is meant to choose.
@@ -31,7 +38,10 @@ function isSure({ taint: { before = '', origin, doubt }, sink: { kind, weak } }:
 export function judge(reach: Reach): Flow[] {
   const { taint, sink, site } = reach;
   const isFaint =
-    taint.before === undefined && !isUntrusted(taint) && (taint.doubt > 0 || taint.origin.kind === 'field');
+    !sink.misuses &&
+    taint.before === undefined &&
+    !isUntrusted(taint) &&
+    (taint.doubt > 0 || taint.origin.kind === 'field');
   return canHarm(reach) && !isFaint ? [{ kind: sink.kind, sure: isSure(reach), site, taint }] : [];
 }
 

@@ -26,6 +26,8 @@ export interface Taint {
   doubt: number;
   /** Set once it is spliced into a larger text: what stands before it. */
   before?: string;
+  /** It was cut from the source's text, or rewritten. */
+  isReworked?: boolean;
   steps: Step[];
 }
 
@@ -132,6 +134,7 @@ export function either(a: Value, b: Value, depth = 2): Value {
   if (a === b) return a;
   const [main, other] = b.taints.length > a.taints.length || a === CLEAN ? [b, a] : [a, b];
   const value = { ...other, ...main, names: main.names ?? other.names, taints: taintsOf([a, b]) };
+  value.keyedBy ??= other.keyedBy;
   if (a.text !== b.text) value.text = `${main.text ?? other.text}${HOLE}`;
   if (a.checks ?? b.checks) value.checks = [...(a.checks ?? []), ...(b.checks ?? [])].slice(0, MAX_MEMBERS);
   if ((a.items?.length ?? 0) !== (b.items?.length ?? 0) && other.taints.length > 0) value.items = undefined;

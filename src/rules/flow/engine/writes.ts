@@ -1,6 +1,7 @@
-import { spelling, type Expr, type ExprOf, type Span } from '../grammars/expr.ts';
+import { spelling, type Expr, type ExprOf } from '../grammars/expr.ts';
 import { typeName } from '../grammars/forms.ts';
 import { PLAIN_TYPE } from '../tables/common.ts';
+import { inspectKeyedWrite } from './pollution.ts';
 import { fieldOf, readMember } from './reads.ts';
 import type { Run } from './run.ts';
 import type { Scope } from './scope.ts';
@@ -33,16 +34,12 @@ export function publish(run: Run, key: string | undefined, value: Value, scope: 
   if (key !== undefined && !scope.frame.self.has(key)) scope.frame.self.set(key, value);
 }
 
-/** The keys that chose an object which is then written to. */
-export function inspectPollution(run: Run, { keyedBy }: Value, at: Span, scope: Scope): void {
-  if (keyedBy) inspectValue(run, ['__proto__='], { taints: keyedBy }, at, scope);
-}
-
 function writeMember(run: Run, target: ExprOf<'member'>, value: Value, scope: Scope): void {
   const object = run.evaluate(target.object, scope);
-  const key = constantOf(run.evaluate(target.key, scope));
+  const keyValue = run.evaluate(target.key, scope);
+  const key = constantOf(keyValue);
   if (key === undefined) {
-    inspectPollution(run, object, target.at, scope);
+    inspectKeyedWrite(run, object, keyValue, value, target.at, scope);
     store(run, target.object, withUnknownField(object, value), scope);
   } else if (object.fields === scope.frame.self) {
     // Methods run in any order, so one does not undo what another has stored.
@@ -56,7 +53,8 @@ function writeMember(run: Run, target: ExprOf<'member'>, value: Value, scope: Sc
 /** Updates the variable or the field that an expression stands for. */
 export function store(run: Run, target: Expr, value: Value, scope: Scope): void {
   if (target.is === 'name') scope.variables.set(target.name, value);
-  else if (target.is === 'member' && target.object.is !== 'call') writeMember(run, target, value, scope);
+  else if (target.is === 'member' && (target.object.is !== 'call' || target.key.is !== 'literal'))
+    writeMember(run, target, value, scope);
 }
 
 /** Binds a target, which may be a pattern. */

@@ -26,6 +26,7 @@ const field: Form = (node) => form.declare(node, make.name(node, node.textOf('na
 
 export const javascript: Grammar = {
   isPublic: (name, marks, isMethod) => isMethod && !/^[_#]/.test(name) && !/private|protected/.test(marks),
+  allArguments: 'arguments',
   surroundings: [
     ['class _ {', '}'],
     ['_ = {', '}'],

@@ -5,6 +5,8 @@ export type Form = (node: Syntax) => Expr;
 
 /** How one language's node kinds become the common forms. A kind that is not listed stands for its children. */
 export interface Grammar {
+  /** The name under which a function finds arguments that it does not declare. */
+  allArguments?: string;
   forms: Record<string, Form>;
   /** Whether code in other files can call a function, by its name and its modifiers. */
   isPublic(name: string, marks: string, isMethod: boolean): boolean;

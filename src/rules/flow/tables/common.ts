@@ -1,11 +1,12 @@
 import { INJECTIONS, LEAKS } from '../kinds.ts';
-import { everything, SQL_WORDS } from './picks.ts';
+import { everything, requestData, SQL_WORDS } from './picks.ts';
 import type { Sink, Table } from './table.ts';
 
 /** Calls whose meaning the engine models itself. */
 export const OPERATIONS = {
   imports: 'require import __import__ *.import_module',
   wraps: '*.{promisify,promisifyAll,bind,freeze,__importDefault,__importStar,_interopRequireDefault}',
+  translates: '_ *.{gettext,ugettext,gettext_lazy}',
   formats: '*.{format,formatted,format_map}',
   prints: '*.{sprintf,vsprintf}',
   substitutes: '*.{substitute,safe_substitute}',
@@ -74,6 +75,9 @@ export const SELF_NAMES = new Set(['this', 'self', 'cls', '$this', 'static', 'ex
 export const PLAIN_TYPE =
   /^\W*(?:(?:Optional|Annotated|List|list|Nullable|Array)[[<])?(?:u?int\d*|integer|long|short|float\d*|double|decimal|bool|boolean|number|bigint|uuid(?:\.UUID)?|guid|date|datetime|time\.\w+|Local(?:Date|Time)\w*|Literal\[.*|'[^']*'(?:\s*\|\s*'[^']*')*)(?:[\]>,?[\s].*)?$/i;
 
+/** A route's own type for the body, unlike a framework's request object. */
+export const BODY_TYPE = /^(?!\w*(?:Http|Server|Web|SGI|Fast|Next|Starlette|Auth))\w+Request$/;
+
 export const TEXT_TYPE = /str|any|object|byte|unknown|path|char|text/i;
 
 /** A flag's default, or a framework's conversion. */
@@ -92,6 +96,22 @@ export const ANY_STATEMENT: Sink = {
     /^[\s(]*(?:select\s[^]*\bfrom\s[^]*\b(?:where|limit|order by)\s|(?:insert|replace)\s+(?:\w+\s+){0,2}into\s[^]*\bvalues|update\s+\S+\s+set\s|delete\s+from\s[^]*\bwhere\s)/i,
 };
 
+/** A statement or a condition that ends in an open quote. */
+export const RETURNED_SQL: Sink = {
+  kind: 'sql',
+  names: 'return',
+  after:
+    /(?:\b(?:WHERE|AND|OR|SET)|^\s*select\s[^]*\s(?:where|and))\s+[\w.\0]+\s*(?:=|LIKE|like)\s*'%?$|\bVALUES\s*\((?:[^)]*,\s*)?'$/,
+};
+
+/** Whatever function gets HTML with request data in it is taken to show it. */
+export const ANY_MARKUP: Sink = {
+  kind: 'xss',
+  names: '*.*',
+  pick: requestData,
+  after: /<(?:html|body|script|div|span|p|h[1-6]|li|td|a\s+href|img\s+src|input|form|iframe)[\s>=]/i,
+};
+
 /** Where a statement takes a value or a sort order. Elsewhere, callers usually hand in names or SQL of their own. */
 export const SQL_VALUE =
   /(?:[=<>]|\b(?:like|limit|offset|between|by|in|values\s*\([^]*))[\s(]*[\\"'%]*$|'[^'\s]*(?<![\w)]')$/i;
@@ -102,6 +122,8 @@ export const OPEN_QUOTE = /(?:[\s=(,]|-\w)\\?['"]%?$/;
 export const OWN_ADDRESS =
   /(?:req|request|ctx|r)\.(?:url|originalUrl|nextUrl|path|full_path|RequestURI)(?:\.(?:path|pathname|search|RawQuery|href|origin))?$/i;
 
+export const OWN_INPUT = /^input\b|parse_args/;
+
 /** Text after which a value still decides the host of a URL. */
 export const OPEN_HOST = /^(?:[a-z\0]+:\/\/[^/?#]*)?$/i;
 
@@ -111,7 +133,7 @@ export const ANY_COMMAND =
 
 /** A well-known program, or any with an option. */
 const SHELL_COMMAND =
-  /^[\0\s]*(?:(?:sudo|git|npm|yarn|pip|docker|kubectl|curl|wget|ssh|scp|rsync|tar|unzip|ffmpeg|convert|openssl|java|python3?|node|ping|kill|rm|cp|mv|mkdir|chmod|ls|cat|grep|echo|cd)\s|[a-z][\w./-]*(?: [\w./-]+)* --?[a-z])/;
+  /^[\0\s]*(?:(?:sudo|git|npm|yarn|pip|docker|kubectl|curl|wget|ssh|scp|rsync|tar|unzip|ffmpeg|convert|openssl|java|python3?|node|ping|kill|rm|cp|mv|mkdir|chmod|ls|cat|grep|echo|cd|npx|hg|svn|rclone|helm|adb|zip|7z|gzip|gs|ffprobe|magick|nmap|nslookup|traceroute|lsof|ps|du|chown|mount|systemctl|iptables|ifconfig|apt-get|bash|sh)\s|[a-z][\w./-]*(?: [\w./-]+)* --?[a-z])/;
 
 export const common: Table = {
   title: 'Every language',
@@ -123,7 +145,7 @@ export const common: Table = {
     },
     {
       kind: 'command',
-      names: '*.{execute,_execute,shell,sh}',
+      names: '*.{execute,_execute,_exec,shell,sh,system,sudo,cmd,popen,getoutput}',
       after: SHELL_COMMAND,
     },
     {
@@ -147,7 +169,7 @@ export const common: Table = {
     },
     { names: '*.{basename,base,getFileName,secure_filename,safe_join,secureJoin,extname,ext}', safeFor: ['path'] },
     {
-      names: `*.{htmlspecialchars,htmlentities,strip_tags,esc_html,esc_attr,escapeHtml*,html_escape,htmlEscape*,htmlEncode,encodeForHtml,forHtml,conditional_escape,format_html}
+      names: `*.{htmlspecialchars,htmlentities,strip_tags,esc_html,esc_attr,escapeHtml*,escape_html,escapeXml,sanitizeHtml,sanitize_html,html_escape,htmlEscape*,htmlEncode,encodeForHtml,forHtml,conditional_escape,format_html}
         {html,markupsafe,cgi,he,_,lodash,validator,flask}.{escape,escapeString,encode} escape-html h DOMPurify.sanitize bleach.clean`,
       safeFor: ['xss'],
     },
@@ -160,7 +182,13 @@ export const common: Table = {
       names: '*.{escapeshellarg,shellescape,shellquote} {shlex,pipes,shellwords}.{quote,join,escape}',
       safeFor: ['command'],
     },
-    { names: '*.{unescape,unquote,unquote_plus,queryUnescape,pathUnescape} {path,filepath}.clean', safeFor: [] },
+    // A shell still runs "$(…)" between the double quotes that this adds.
+    { names: 'strconv.Quote', safeFor: ['code', 'sql'] },
+    {
+      names:
+        '*.{escapeRegExp,escapeRegex,quoteMeta,unescape,unquote,unquote_plus,queryUnescape,pathUnescape} {path,filepath}.clean',
+      safeFor: [],
+    },
     {
       names: '*.*{escap,sanitiz,sanitis,quote,clean,secure,purif}* *.{safe,make_safe,toSafe}* esc esc_* addslashes',
       safeFor: [...INJECTIONS, ...LEAKS],
@@ -169,9 +197,11 @@ export const common: Table = {
   passes: `*.{trim*,strip,lstrip,rstrip,ltrim,rtrim,chomp,lower,upper,toLower*,toUpper*,downcase,upcase,strtolower,strtoupper,title,capitalize}
     *.{slice,substr,substring,split*,rsplit,explode,partition,removeprefix,removesuffix,padStart,padEnd,shift,first,last,at,filter,sort,sorted,reverse,items,keys,values,entries,enumerate,copy}
     *.{encode,decode,decodeURI*,urldecode,*b64decode,base64_decode,decode64,decodeString,atob,fromBase64String,getBytes,valueOf,bytes,unicode,dedent}
+    *.{to_text,to_bytes,to_native,force_text,force_str,smart_str,ensure_str,ensure_text,fspath,fsdecode,as_posix,absolute,expandvars,toNamespacedPath,evalSymlinks,flat,flatten,compact,uniq,castArray}
     *.{normalize,normpath,abspath,realpath,resolve,expanduser,dirname,abs,fromSlash,toSlash,getFullPath,expand_path,relpath,relative,rel}
-    {JSON,url,querystring,qs,uri}.parse json.loads json_decode URL URI URLSearchParams *.{urlparse,urlsplit,urljoin,parse_qs,readAll} Buffer.from`,
-  validators: `*.{validate,assert,ensure,verify}* *.check{,_}{path,url,name,input,id,param,safe,valid,host,file,arg,access}* *.require{,_}{valid,safe}*
+    {JSON,url,querystring,qs,uri}.parse json.loads json_decode URL URI URLSearchParams *.{urlparse,urlsplit,urljoin,parse_qs,readAll} Buffer.from *.slice.call`,
+  validators: `*.{validate,verify}* *.{assert,ensure}*{safe,valid,allow,within,inside,under,relative,local,public,path,url,name,match,traversal}*
+    *.check{,_}{path,url,name,input,id,param,safe,valid,host,file,arg,access}* *.require{,_}{valid,safe}*
     int float *.{atoi,parseLong,UUID,ip_address,relative_to} strconv.parse* Integer.parseInt {int,guid,uuid}.{parse,fromString} *.*schema.parse`,
   contexts: `$req $request req request res resp response reply ctx context next db conn connection cursor cur session tx
     *Request *Response *Context *.{Request,ResponseWriter,Context,Ctx}`,

@@ -1,10 +1,10 @@
 import * as pick from './picks.ts';
 import type { Call, Table } from './table.ts';
 
-const REQUEST = '{http.Request,r,req,*.Request,*.Req}';
-const CONTEXT = '{c,gin.Context,echo.Context,fiber.Ctx}';
+const REQUEST = '{http.Request,r,req,request,*.Request,*.Req}';
+const CONTEXT = '{c,ctx,gin.Context,echo.Context,fiber.Ctx,app.RequestContext}';
 const WRITE = '{w,http.ResponseWriter,*.Writer}.{Write,WriteString}';
-const DATABASE = '*.{db,tx,conn,pool}';
+const DATABASE = '*.{db,tx,conn,pool,sess,engine,database}';
 
 // A struct's tags may hide its fields, so only a map's are sure to be sent.
 function mapValues({ args }: Call) {
@@ -14,27 +14,38 @@ function mapValues({ args }: Call) {
 
 export const go: Table[] = [
   {
-    title: 'The standard library, Gin, Echo, Fiber, chi, gorilla/mux, sqlx, GORM and golang-jwt',
+    title: 'The standard library, Gin, Echo, Fiber, chi, gorilla/mux, gRPC, sqlx, GORM and golang-jwt',
     sources: [
       {
         kind: 'request',
-        names: `${REQUEST}.{URL.Query,URL.Path,URL.RawQuery,RequestURI,FormValue,PostFormValue,PathValue,Form,PostForm,FormFile,Cookie,Header.Get} {http.Request,*.Request}.Body
-          ${CONTEXT}.{Query,DefaultQuery,QueryParam,Param,Params,PostForm,FormValue,FormFile,GetHeader,Bind*,ShouldBind*,BodyParser}
-          mux.Vars chi.URLParam web.Params httprouter.Params.ByName url.Values.Get`,
+        names: `${REQUEST}.{URL.Query,URL.Path,URL.RawQuery,URL.RawPath,URL.EscapedPath,MultipartForm,PathParameter,QueryParameter,RequestURI,FormValue,PostFormValue,PathValue,Form,PostForm,FormFile,Cookie,Header.Get} {http.Request,*.Request}.Body
+          ${CONTEXT}.{Query,DefaultQuery,QueryParam,Param,Params,PostForm,DefaultPostForm,GetQuery,QueryArray,FormString,URLParam,MultipartForm,FormValue,FormFile,GetHeader,Bind*,ShouldBind*,BodyParser}
+          mux.Vars chi.URLParam web.Params {httprouter.Params,ps,params}.ByName url.Values.Get multipart.FileHeader.Filename *.Ctx.Input.{Param,Query}`,
       },
-      { kind: 'archive', names: '{tar,zip}.*.{Name,Linkname} {hdr,*.Header}.{Name,Linkname}' },
+      { kind: 'request', names: '{*pb,*proto}.*Request' },
+      { kind: 'field', names: '*.{Create,Update,Delete,Get,List,Search,Query}*{Request,Req}' },
+      {
+        kind: 'archive',
+        names:
+          '{tar,zip}.*.{Name,Linkname} {hdr,*.Header,*.FileHeader,tarHeader}.{Name,Linkname} *.{tr,tarReader}.Next.{Name,Linkname} *.{zr,zipReader}.File.Name',
+      },
       { kind: 'password', names: 'os.Environ' },
     ],
     sinks: [
-      { kind: 'sql', names: `${DATABASE}.{Query,QueryRow,Queryx,QueryRowx,Exec,MustExec,Prepare,Raw}` },
+      {
+        kind: 'sql',
+        names: `${DATABASE}.{Query,QueryRow,Queryx,QueryRowx,Exec,MustExec,Prepare,Raw,NamedExec,NamedQuery,SQL}`,
+      },
+      { kind: 'sql', names: '*.{Where,And,Or,Having,Expr}', after: /[=<>]|\b(?:like|in)\s/i },
       { kind: 'sql', names: '*.{Query,QueryRow,Exec,Prepare}Context', pick: pick.argument(1) },
-      { kind: 'sql', names: `${DATABASE}.*.{Where,Or,Having,Joins,Order}`, after: pick.SPLICED },
-      { kind: 'sql', names: `${DATABASE}.*.Order` },
-      { kind: 'command', names: 'exec.Command', pick: pick.commandWords() },
+      { kind: 'sql', names: `${DATABASE}.*.{Where,Or,Having,Joins,Order,OrderBy}`, after: pick.SPLICED },
+      { kind: 'sql', names: `${DATABASE}.*.{Order,OrderBy,Group}`, misuses: pick.isSpliced },
+      { kind: 'command', names: '{exec,execabs}.Command', pick: pick.commandWords() },
+      { kind: 'command', names: '{*.*session,ssh.*.NewSession}.{Run,Start,Output,CombinedOutput}' },
       { kind: 'command', names: 'exec.CommandContext', pick: pick.commandWords(1) },
       {
         kind: 'path',
-        names: `{os,ioutil}.{Open,OpenFile,Create,ReadFile,WriteFile,ReadDir,Remove,RemoveAll,Mkdir,MkdirAll} ${CONTEXT}.{File,SendFile,FileAttachment}`,
+        names: `{os,ioutil}.{Open,OpenFile,Create,ReadFile,WriteFile,ReadDir,Remove,RemoveAll,Mkdir,MkdirAll,Chmod} ${CONTEXT}.{File,SendFile,FileAttachment,Attachment,ServeFile,Download}`,
       },
       { kind: 'path', names: 'os.{Rename,Symlink,Link}', pick: pick.firstTwo },
       {

@@ -21,32 +21,45 @@ const node: Table = {
   sinks: [
     {
       kind: 'command',
-      names: `*.{child_process,childProcess,cp,shell,shelljs}.*.{exec,execSync,execAsync} exec execSync execAsync execPromise execP
-        {execa.,}execaCommand{,Sync} execa.{command,shell}{,Sync} *.{execSync,execAsync} {child-process-promise,sudo-prompt}.exec`,
+      names: `*.{child*,cp,proc,process,sh,shell,shelljs}.{exec,promises.exec,default.exec} exec *.{exec{P,Promise*,Promisified},{p,async,promise,promisified}Exec}
+        {execa.,}execaCommand{,Sync} execa.{command,shell}{,Sync} *.{execSync,execAsync} {sudo-prompt,sudo,shelljs.*}.exec shell-exec exec-sh node-cmd.{run,runSync,get}`,
     },
-    { kind: 'command', names: '*.{spawn,execFile}{,Sync} cross-spawn execa Bun.spawn', pick: pick.commandWords() },
+    {
+      kind: 'command',
+      names: '*.{spawn,execFile}{,Sync} cross-spawn execa execa.sync execaSync Bun.spawn',
+      pick: pick.commandWords(),
+    },
     {
       kind: 'command',
       names: '*.exec',
       after: ANY_COMMAND,
       pick: (call) => (call.receiver.text ? [] : [call.args[0]]),
     },
-    { kind: 'code', names: '{window.,global.,globalThis.,}eval vm.{runIn*,Script,compileFunction} $where= safe-eval' },
+    { kind: 'code', names: '{window.,global.,globalThis.,}eval', misuses: pick.isPart },
+    {
+      kind: 'code',
+      names: 'vm.{runIn*,Script,createScript,compileFunction} $where= safe-eval {Async,Generator}Function',
+    },
     { kind: 'code', names: 'Function', pick: pick.argument(-1) },
     { kind: 'code', names: '{window.,}{setTimeout,setInterval}', after: /\(/ },
     {
       kind: 'path',
-      names: `{fs,fs-extra,fse,fsp,fsPromises,graceful-fs}.*.{readFile,writeFile,appendFile,createReadStream,createWriteStream,unlink,rm,rmdir,readdir,mkdir,open,remove,outputFile,readJson}{,Sync}
-        {readFile,writeFile}{,Sync} createReadStream createWriteStream Bun.{file,write} Deno.{readFile,readTextFile,writeTextFile} rimraf *.mv`,
+      names: `{fs,fs-extra,fse,fsp,fsPromises,graceful-fs}.*.{readFile,writeFile,appendFile,createReadStream,createWriteStream,unlink,rm,rmdir,readdir,mkdir,open,remove,outputFile,readJson,writeJson,outputJson,emptyDir,ensureDir,mkdirp,truncate,chmod}{,Sync}
+        {readFile,writeFile}{,Sync} createReadStream createWriteStream Bun.{file,write} Deno.{readFile,readTextFile,writeTextFile} {rimraf,mkdirp}{,.sync} *.mv`,
     },
-    { kind: 'path', names: '{fs,fs-extra,fse}.*.{rename,copyFile,copy,cp,move}{,Sync}', pick: pick.firstTwo },
+    {
+      kind: 'path',
+      names: '{fs,fs-extra,fse}.*.{rename,copyFile,copy,cp,move,symlink,link}{,Sync}',
+      pick: pick.firstTwo,
+    },
     {
       kind: 'ssrf',
       names:
-        '{fetch,node-fetch,axios,got,needle,superagent,undici,ky,request}{,.get,.post,.put,.head,.request,.fetch} {http,https}.{get,request} page.goto',
+        '{fetch,node-fetch,axios,got,needle,superagent,undici,ky,request}{,.get,.post,.put,.patch,.delete,.head,.request,.fetch,.stream} {http,https}.{get,request} page.goto',
       pick: pick.argument(0, 'url', 'uri', 'host', 'hostname'),
     },
     { kind: 'pollution', names: '__proto__=' },
+    { kind: 'pollution', names: '__proto__.deep=', misuses: () => true },
     { kind: 'deserialization', names: '*.unserialize {funcster,cryo}.{deepDeserialize,parse}' },
     {
       kind: 'template',
@@ -72,7 +85,8 @@ const node: Table = {
     { kind: 'password', names: 'process.env' },
     {
       kind: 'archive',
-      names: '{entry,zipEntry}.fileName *.entryName ArchiveEntry.{path,name,fileName} ',
+      names:
+        '{entry,zipEntry}.fileName *.entryName {ArchiveEntry,zipEntry,tarEntry}.{path,name,fileName,linkname,linkpath} {unzipper,jszip,JSZip}.*.files.{path,name,?.name}',
     },
   ],
   callbacks: [{ names: '*.on:entry', parameters: ['ArchiveEntry'] }],
@@ -88,11 +102,15 @@ const servers: Table = {
     { kind: 'request', names: `${REQUEST}.{query,body,payload,json,cookies} ctx.query {h3.,}{getQuery,readBody}` },
     {
       kind: 'request',
-      names: `${REQUEST}.{params,param,queries,headers,header,get,text,formData,parseBody,nextUrl,files.*.{name,originalname},file.originalname}
+      names: `${REQUEST}.{params,param,queries,headers,header,get,text,formData,parseBody,nextUrl,files.*.{name,originalname,originalFilename},file.originalname}
         ctx.{params,headers,querystring} {event,APIGatewayProxyEvent*}.{queryStringParameters,pathParameters}`,
       safeFor: ['nosql'],
     },
-    { kind: 'request', names: `${REQUEST}.{url,originalUrl,path} ctx.{url,path,originalUrl}`, safeFor: ['nosql'] },
+    {
+      kind: 'request',
+      names: `${REQUEST}.{url,originalUrl,path} ctx.{url,path,originalUrl} parse{u,U}rl.{path,pathname}`,
+      safeFor: ['nosql'],
+    },
   ],
   annotations: 'Query Param Body Headers QueryParam',
   routes: 'Get Post Put Patch Delete',
@@ -101,7 +119,7 @@ const servers: Table = {
       names: '*.{app,*router,server,fastify,express}.*.{get,post,put,patch,delete,all,use}{,:*} *.createServer',
       parameters: ['req', 'res'],
     },
-    { names: `${REQUEST}.on:data`, parameters: ['req.body'] },
+    { names: `${REQUEST}.on:data {ws,socket}.on:message`, parameters: ['req.body'] },
   ],
   sinks: [
     {
@@ -130,7 +148,7 @@ const databases: Table = {
     {
       kind: 'sql',
       names: `*.{db,pool,conn,connection,knex,sequelize,database,trx,tx}.{query,execute,exec,prepare,raw} {pg,mysql,mysql2}.*.{query,execute}
-        *.{$queryRawUnsafe,$executeRawUnsafe,whereRaw,orderByRaw,havingRaw,joinRaw} {sql,Prisma}.{raw,unsafe} *.sequelize.literal`,
+        *.{$queryRawUnsafe,$executeRawUnsafe,whereRaw,orWhereRaw,andWhereRaw,orderByRaw,groupByRaw,havingRaw,joinRaw} {sql,Prisma}.{raw,unsafe} *.sequelize.literal`,
       pick: pick.argument(0, 'text', 'sql'),
     },
     {

@@ -1,4 +1,4 @@
-import { constantOf, doubted, otherFieldsOf, type Value } from '../engine/values.ts';
+import { constantOf, doubted, isUntrusted, otherFieldsOf, type Taint, type Value } from '../engine/values.ts';
 import type { Call, Sink } from './table.ts';
 
 type Pick = NonNullable<Sink['pick']>;
@@ -19,6 +19,14 @@ export function argument(index: number, ...keys: string[]): Pick {
 export const firstTwo: Pick = ({ args }) => args.slice(0, 2);
 export const everything: Pick = ({ args, keywords }) => [...args, ...keywords.values()];
 export const receiver: Pick = (call) => [call.receiver];
+
+export const requestData: Pick = (call) =>
+  everything(call).map((value) => value && { taints: value.taints.filter(isUntrusted) });
+
+/** A function that evaluates a part of its parameter, or a rewritten one, is reading data. It is no mere wrapper. */
+export const isPart = ({ isReworked, label }: Taint): boolean => isReworked === true || label.includes('.');
+
+export const isSpliced = ({ before, doubt }: Taint): boolean => before !== undefined && doubt === 0;
 
 export const isOff = (value?: Value): boolean => /^(?:false|0)$/i.test(constantOf(value) ?? '');
 export const switchedOff = ({ args }: Call): boolean => isOff(args.at(-1));
@@ -60,6 +68,22 @@ export const neverVerified = ({ surroundings }: Call): boolean =>
     surroundings,
   );
 
+const SHELL = /(?:sh|cmd|shell)(?:\.exe)?$/i;
+const INTERPRETER = /(?:^|\/)(?:python[\d.]*|node|perl|ruby|osascript)$/;
+
+/** Programs with an option that runs a command, such as `--upload-pack`. */
+const RUNS_OPTIONS = /^(?:git (?:clone|fetch|pull|push|ls-remote)$|(?:hg|ssh|scp|rsync) )/;
+
+/** The words that could start with a dash, and are neither after `--` nor the value of an option. */
+function possibleOptions(words: Value[]): Value[] {
+  const end = words.findIndex(({ text }) => text === '--' || text === '--end-of-options');
+  return words
+    .filter(
+      (_, index) => (end < 0 || index < end) && !/^-(?:[bioplu]|-branch|-depth)$/.test(words[index - 1]?.text ?? ''),
+    )
+    .map(({ taints }) => ({ taints: taints.filter(({ before }) => before === undefined) }));
+}
+
 /** What a shell reads, or else the program's name, from a command that is given as words. */
 export function commandWords(skipped = 0): Pick {
   return (call) => {
@@ -68,8 +92,13 @@ export function commandWords(skipped = 0): Pick {
     const shell = option(call, 'shell');
     if (shell && !isOff(shell)) return call.keywords.has('shell') ? words.slice(0, 1) : words;
     const flag = words.findIndex((word) => /^(?:-\w?c|\/c|-command)$/i.test(constantOf(word) ?? ''));
-    const isShell = words.slice(0, flag).some((word) => /(?:sh|cmd|shell)(?:\.exe)?$/i.test(word.text ?? ''));
+    const isShell = words.slice(0, flag).some((word) => SHELL.test(word.text ?? word.names?.at(-1) ?? ''));
     if (flag > 0 && isShell) return [words[flag + 1]];
+    const script = words.findIndex((word) => /^-[ce]$/.test(constantOf(word) ?? ''));
+    if (script === 1 && INTERPRETER.test(words[0]?.text ?? '')) return [words[2]];
+    const testsDash = /['"]-['"]|\^-/.test(call.surroundings);
+    if (!testsDash && RUNS_OPTIONS.test(words.slice(0, 2).map(constantOf).join(' ')))
+      return possibleOptions(words.slice(1));
     // Text around the value fixes the program, and a list of unknown length may hold it anywhere.
     const [program] = words;
     const chosen = program?.taints.filter(({ before, origin }) => before === undefined && origin.kind === 'request');

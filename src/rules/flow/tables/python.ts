@@ -18,7 +18,7 @@ const library: Table = {
     {
       kind: 'archive',
       names:
-        '{zipfile.,}ZipFile.{namelist,infolist.filename} tarfile.*.{getnames,name} *.{namelist,getnames} *.getmembers.name',
+        '{zipfile.,}ZipFile.{namelist,infolist.filename} tarfile.*.{getnames,name} *.{namelist,getnames} *.{getmembers,getmember}.{name,linkname} *.infolist.filename {TarInfo,tarinfo,tar_info}.{name,linkname} {zipfile.,}ZipInfo.filename {zipfile.,}ZipFile.filelist.filename',
     },
     { kind: 'request', names: 'self.{path,headers}', within: /^do_[A-Z]+$/ },
     { kind: 'request', names: 'self.rfile cgi.FieldStorage', safeFor: ['nosql'] },
@@ -32,7 +32,7 @@ const library: Table = {
     },
     {
       kind: 'command',
-      names: 'subprocess.{run,call} *.{check_call,check_output,Popen}',
+      names: 'subprocess.{run,call} *.{check_call,check_output,Popen,create_subprocess_exec}',
       pick: pick.commandWords(),
     },
     {
@@ -40,7 +40,8 @@ const library: Table = {
       names: '*.{run,call}',
       pick: (call) => (call.keywords.has('shell') ? pick.commandWords()(call) : []),
     },
-    { kind: 'code', names: '{builtins.,}{eval,exec} $where=' },
+    { kind: 'code', names: '{builtins.,}eval', misuses: pick.isPart },
+    { kind: 'code', names: '{builtins.,}exec $where= {numexpr,ne}.evaluate {pandas,pd}.eval *.{sympify,parse_expr}' },
     {
       kind: 'template',
       names: '*.render_template_string {jinja2,mako.template,django.template}.Template *.from_string',
@@ -48,12 +49,13 @@ const library: Table = {
     {
       kind: 'path',
       names:
-        '{io.,codecs.,aiofiles.,}open os.{remove,unlink,rmdir,makedirs,mkdir,listdir,open} shutil.rmtree *.{send_file,FileResponse} *.files.*.save {file,upload,f}.save',
+        '{io.,codecs.,aiofiles.,gzip.,}open os.{remove,unlink,rmdir,removedirs,makedirs,mkdir,listdir,scandir,walk,chmod,open} shutil.rmtree *.{send_file,send_from_directory,serve_file,FileResponse} *.files.*.save {file,upload,f}.save',
     },
-    { kind: 'path', names: 'shutil.{copy*,move} os.{rename,replace}', pick: pick.firstTwo },
+    { kind: 'path', names: 'shutil.{copy*,move} os.{rename,replace,symlink,link}', pick: pick.firstTwo },
     {
       kind: 'path',
-      names: '*.{read_text,read_bytes,write_text,write_bytes,unlink} {pathlib.,}Path.*.open',
+      names:
+        '*.{read_text,read_bytes,write_text,write_bytes,unlink,iterdir} {pathlib.,}Path.*.{open,mkdir,rmdir,touch}',
       pick: pick.receiver,
     },
     {
@@ -65,7 +67,7 @@ const library: Table = {
     {
       kind: 'deserialization',
       names:
-        '{pickle,cPickle,_pickle,dill,cloudpickle,marshal,joblib}.{load,loads} jsonpickle.decode yaml.unsafe_load* *.read_pickle',
+        '{pickle,cPickle,_pickle,dill,cloudpickle,marshal,joblib}.{load,loads} jsonpickle.decode yaml.unsafe_load* *.read_pickle {pickle,dill}.Unpickler',
     },
     { kind: 'deserialization', names: 'yaml.{load,load_all}', pick: unsafeYaml },
     { kind: 'logged', names: 'print', pick: pick.everything, weak: true },
@@ -86,7 +88,12 @@ const library: Table = {
     },
     { kind: 'signature', names: '*.jwt.get_unverified_claims', when: pick.neverVerified },
     { kind: 'signature', names: '*.jwt.decode.algorithms=', when: pick.mentions(/^none$/i) },
-    { kind: 'extraction', names: 'tarfile.{open,TarFile}.*.{extract,extractall}', when: unchecked },
+    {
+      kind: 'extraction',
+      names:
+        'tarfile.{open,TarFile}.*.{extract,extractall} *.{tar,tarball,tar_file,TarFile,*_tar,tar_ref,tar_obj}.{extract,extractall}',
+      when: unchecked,
+    },
   ],
   passes: '*.{BytesIO,StringIO,read,text,decompress,unhexlify,fromhex} urllib.*.Request',
   fixes: {
@@ -105,12 +112,13 @@ const servers: Table = {
     {
       kind: 'request',
       names: `${REQUEST}.{args,form,forms,values,files,cookies,headers,get_data,body,stream,GET,POST,REQUEST,META,params,query,query_params,path_params,query_string,match_info,matchdict,view_args,path,full_path,path_info,arguments,post,get,rel_url}
-        self.get_{,query_,body_}argument{,s} *.form_dict`,
+        self.get_{,query_,body_}argument{,s} *.form_dict {UploadFile,FileStorage}.filename`,
       safeFor: ['nosql'],
     },
   ],
   commands: '*.{command,option,argument,task}',
-  routes: '*.route *.{app,api,bp,*router,*blueprint,*_bp,routes}.{get,post,put,patch,delete} *.whitelist',
+  routes:
+    '*.{route,api_route} cherrypy.expose *.{app,*_app,api,bp,*router,*blueprint,*_bp,routes}.{get,post,put,patch,delete} *.whitelist',
   injected: 'Depends Security *Session BackgroundTasks user current_user',
   sinks: [
     { kind: 'xss', names: '*.{mark_safe,Markup,HTMLResponse}', pick: pick.argument(0, 'content') },
@@ -132,14 +140,15 @@ const databases: Table = {
     {
       kind: 'sql',
       names:
-        '*.{*cursor,cur,c,conn,connection,db,session,engine,connect}.{execute,executemany,executescript,exec_driver_sql} *.objects.raw *.{RawSQL,read_sql,read_sql_query}',
+        '*.{*cursor,cur,c,conn,connection,db,session,engine,connect}.{execute,executemany,executescript,exec_driver_sql} *.objects.*.raw *.db.sql *.{RawSQL,read_sql,read_sql_query}',
       pick: pick.argument(0, 'sql', 'query'),
     },
     {
       kind: 'sql',
-      names: 'sqlalchemy.*.text *.extra.{where,select}=',
+      names: '{sqlalchemy,sa,db}.*.{text,literal_column} *.extra.{where,select}=',
       after: /^(?!\s*(?:select|insert|update|delete)\s)/i,
     },
+    { kind: 'sql', names: 'text', after: /^[\w.]+\s*(?:=|i?like)\s*'%?$/i },
     {
       kind: 'nosql',
       names: '*.{find_one,find_one_and_*,update_one,update_many,delete_one,delete_many} *.db.*.find',

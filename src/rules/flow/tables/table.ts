@@ -1,4 +1,4 @@
-import type { Value } from '../engine/values.ts';
+import type { Taint, Value } from '../engine/values.ts';
 import type { Kind, SourceKind } from '../kinds.ts';
 
 /**
@@ -34,6 +34,8 @@ export interface Sink {
   after?: RegExp;
   /** Only request data is sure to do harm here. */
   weak?: boolean;
+  /** Whether a parameter is sure to do harm here although it is not spliced into anything. */
+  misuses?: (taint: Taint) => boolean;
 }
 
 /** A call or an assignment that is wrong whatever flows into it. */
