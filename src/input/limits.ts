@@ -2,9 +2,10 @@ import { UserError } from '../errors.ts';
 
 const MB = 1024 * 1024;
 
-export const MAX_DIFF_BYTES = 100 * MB;
+// A review takes about 40 times a diff, or 15 times a tree, in memory. These keep it inside the default heap.
+export const MAX_DIFF_BYTES = 64 * MB;
 export const MAX_FILE_BYTES = 50 * MB;
-const MAX_TOTAL_BYTES = 500 * MB;
+const MAX_TOTAL_BYTES = 200 * MB;
 const MAX_FILES = 100_000;
 /** Larger files are data or bundles, and are no use as context. */
 export const MAX_CONTEXT_BYTES = 2 * MB;

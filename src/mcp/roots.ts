@@ -61,5 +61,5 @@ const withheld = ({ path, shownPath, change, kind }: SourceFile): SourceFile => 
 const confine = (revision: Revision, open: (path: string) => boolean): Revision => ({
   list: async () => (await revision.list()).filter(open),
   read: async (path) => (open(path) ? revision.read(path) : undefined),
-  search: async (strings) => (await revision.search(strings)).filter(open),
+  search: async (strings, among) => (await revision.search(strings, among)).filter(open),
 });

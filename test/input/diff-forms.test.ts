@@ -190,7 +190,7 @@ describe('never passes over a fault', () => {
 
   test('input that is too large, missing or a folder', async () => {
     const endless = new Readable({ read: () => endless.push(Buffer.alloc(1 << 24)) });
-    await expect(readDiffText(endless)).rejects.toThrow(/larger than 100 MB/);
+    await expect(readDiffText(endless)).rejects.toThrow(/larger than 64 MB/);
     await expect(readDiffText(`${scratch()}/none.diff`)).rejects.toThrow(/no such file/);
     await expect(readDiffText(scratch())).rejects.toThrow(/is a folder/);
   });
