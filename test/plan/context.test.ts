@@ -61,7 +61,7 @@ test.each(Object.entries(PAIRS))(
     commit();
     write({ [owner]: defines('x * 10') });
     await work();
-    expect(prompts()[1]).toMatch(new RegExp(`<context path="${user}">[^]*toCents\\(x\\)`));
+    expect(prompts()[1]).toMatch(new RegExp(`<context path="${String(user)}">[^]*toCents\\(x\\)`));
   },
 );
 

@@ -32,7 +32,7 @@ async function connect(transport, revision) {
 }
 
 /** The official client on the built stdio server, as an old client unless `revision` is given. Closes with the test. */
-export function mcp({ cwd = scratch(), env = cleanEnv(), revision = undefined, args = [SERVER] } = {}) {
+export function mcp({ cwd = scratch(), env = cleanEnv(), revision, args = [SERVER] } = {}) {
   return connect(new StdioClientTransport({ command: process.execPath, args, cwd, env }), revision);
 }
 
@@ -50,7 +50,7 @@ export async function httpServer({ cwd = scratch(), env = cleanEnv(), args = [] 
   });
   return {
     url,
-    connect: ({ revision = undefined, headers = {} } = {}) =>
+    connect: ({ revision, headers = {} } = {}) =>
       connect(new StreamableHTTPClientTransport(url, { requestInit: { headers } }), revision),
   };
 }
