@@ -19,7 +19,7 @@ test('the same review again makes no call, unless it is fresh or asks something 
 
 test('a one-line edit in a 20-file project costs under a tenth of the first review', async () => {
   const source = (file, last = 'done();') =>
-    ['a', 'b', 'c'].map((name) => js(name + file, ...filler(12), name === 'b' ? last : 'end();')).join('\n');
+    ['a', 'b', 'c', 'd', 'e'].map((name) => js(name + file, ...filler(12), name === 'b' ? last : 'end();')).join('\n');
   const { write, whole } = await project(
     Object.fromEntries(Array.from({ length: 20 }, (_, file) => [`f${file}.js`, source(file)])),
   );
@@ -27,7 +27,7 @@ test('a one-line edit in a 20-file project costs under a tenth of the first revi
   write({ 'f7.js': source(7, 'finished();') });
   const second = await whole();
   expect(calls(second)).toBe(1);
-  expect(second.metadata.usage.inputTokens).toBeLessThan(first.metadata.usage.inputTokens / 10 + 100);
+  expect(second.metadata.usage.inputTokens).toBeLessThan(first.metadata.usage.inputTokens / 10);
 });
 
 test('an answer expires with a definition or a look-up that it relied on, and not with a neighbour', async () => {
