@@ -1,5 +1,5 @@
-import * as z from 'zod';
 import type { Job } from '../job.ts';
+import { wireSchema } from '../model/answer.ts';
 import { priceOf } from '../model/prices.ts';
 import { countTokens } from '../model/tokens.ts';
 import { pace } from '../pace.ts';
@@ -12,7 +12,7 @@ export async function dryRun(job: Job): Promise<DryRun> {
     await pace(job.options.signal);
     const question = findQuestion(job, pack);
     const [system, user] = [question.system, job.mask(question.user)];
-    requests.push({ system, user, tokens: countTokens(system + user + JSON.stringify(z.toJSONSchema(question.wire))) });
+    requests.push({ system, user, tokens: countTokens(system + user + JSON.stringify(wireSchema(question.wire))) });
   }
   const inputTokens = requests.reduce((sum, { tokens }) => sum + tokens, 0);
   const { model } = job.options.settings;
