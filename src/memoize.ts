@@ -17,3 +17,5 @@ export function memoize<Key, Value>(
 /** Keeps each result only as long as its key lives. */
 export const memoizeWeakly = <Key extends object, Value>(compute: (key: Key) => Value): ((key: Key) => Value) =>
   memoize(compute, new WeakMap());
+
+export const once = <Value>(compute: () => Value): (() => Value) => memoize<void, Value>(compute);

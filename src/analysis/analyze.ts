@@ -44,13 +44,9 @@ async function freshAnswers(job: Job, model: Model, pack: Pack): Promise<Map<Tas
     pack.map((task): [Task, Answer] => [task, { claims: [], dropped: [], lookUps: [], awaitsChallenge: false }]),
   );
 
+  const lookedUp = lookUps.flatMap(({ snippets }) => snippets);
   for (const finding of reported) {
-    const grounded = ground(
-      job,
-      pack,
-      lookUps.flatMap(({ snippets }) => snippets),
-      finding,
-    );
+    const grounded = ground(job, pack, lookedUp, finding);
     const owner =
       'task' in grounded ? grounded.task : (pack.find(({ unit }) => unit.file.path === finding.file) ?? pack[0]);
     const answer = owner && answers.get(owner);

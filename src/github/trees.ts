@@ -1,7 +1,7 @@
 import { UserError } from '../errors.ts';
 import type { Change } from '../input/changes/list.ts';
 import { checkTotalSize, MAX_FILE_BYTES } from '../input/limits.ts';
-import { once } from '../input/revision.ts';
+import { once } from '../memoize.ts';
 import type { Api } from './client.ts';
 import { type Commits, fromBlobs, type History } from './history.ts';
 import { blobReader, FOLDER_MODE, readTree, type Tree } from './objects.ts';

@@ -14,6 +14,14 @@ export const overlaps = (a: LineRange, b: LineRange): boolean => a.start <= b.en
 export const isKnown = (content: Content, line: number): boolean =>
   content.known?.some((range) => within(range, line)) ?? true;
 
+/** The edit that adds these lines and removes none. */
+export const additionOf = ({ start, end }: LineRange): Edit => ({
+  beforeStart: 1,
+  beforeCount: 0,
+  afterStart: start,
+  afterCount: end - start + 1,
+});
+
 /** Empty, with `end` before `start`, when the edit only removes. */
 export const addedRange = (edit: Edit): LineRange => ({
   start: edit.afterStart,

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { ProjectConfig } from '../config/project.ts';
+import { once } from '../memoize.ts';
 import { pace } from '../pace.ts';
 import { locator, readIfPresent, regularFileTest, statOf } from './disk.ts';
 import { excluder } from './exclude.ts';
@@ -23,11 +24,6 @@ const SEARCH_BATCH = 2000;
 const KEPT_CHARACTERS = 64_000_000;
 /** Saves reading what would turn out not to be text. */
 const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|mov|wav|pdf|zip|gz|jar|wasm|so|dll|exe)$/i;
-
-export function once<T>(make: () => Promise<T>): () => Promise<T> {
-  let made: Promise<T> | undefined;
-  return () => (made ??= make());
-}
 
 export function treeStore(repository: Repository, tree: () => Promise<Tree>): Store {
   return {

@@ -1,5 +1,5 @@
 import { wasRead } from '../file-status.ts';
-import { overlaps } from '../input/lines.ts';
+import { additionOf, overlaps } from '../input/lines.ts';
 import type { SourceFile } from '../input/subject.ts';
 import type { Job } from '../job.ts';
 import { memoize } from '../memoize.ts';
@@ -132,8 +132,8 @@ export class FollowUp {
   }
 
   readonly #rulesOnWhole = memoize((file: SourceFile) => {
-    const afterCount = this.job.library.sides(file).after?.unmaskedLines.length ?? 0;
-    const edits = [{ beforeStart: 1, beforeCount: 0, afterStart: 1, afterCount }];
+    const end = this.job.library.sides(file).after?.unmaskedLines.length ?? 0;
+    const edits = [additionOf({ start: 1, end })];
     return applyRules({ ...file, change: 'whole', before: undefined, edits });
   });
 }

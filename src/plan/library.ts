@@ -1,5 +1,5 @@
 import type { SourceFile, Subject } from '../input/subject.ts';
-import { memoize } from '../memoize.ts';
+import { memoize, once } from '../memoize.ts';
 import type { Masker } from '../rules/secrets/masker.ts';
 import { Definitions } from './definitions.ts';
 import { Document } from './document.ts';
@@ -40,7 +40,7 @@ export class Library {
   });
 
   /** What is needed to follow names from file to file. */
-  readonly index = memoize<void, Promise<Index>>(async () => {
+  readonly index = once(async (): Promise<Index> => {
     const reviewed = this.subject.files.filter((file) => file.after).map((file) => file.path);
     const paths = (await this.subject.revision?.list()) ?? reviewed;
     const neighbours = new Neighbours(paths);

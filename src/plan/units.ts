@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { digest } from '../digest.ts';
 import { groupBy } from '../group.ts';
+import { additionOf } from '../input/lines.ts';
 import type { Edit, SourceFile } from '../input/subject.ts';
 import type { Lead } from '../rules/rule.ts';
 import { enclosing, flatten, lineCount, rangeAt } from '../syntax/outline.ts';
@@ -50,7 +51,7 @@ export async function unitsOf(reading: Reading, library: Library): Promise<Unit[
 async function codeUnits({ file, edits }: Reading, library: Library): Promise<Unit[]> {
   const documents = library.sides(file);
   const [before, after] = [await sideOf(documents.before), await sideOf(documents.after)];
-  const everything = { beforeStart: 1, beforeCount: 0, afterStart: 1, afterCount: documents.after?.lines.length ?? 0 };
+  const everything = additionOf({ start: 1, end: documents.after?.lines.length ?? 0 });
   const changes = (startsNewLife(file) ? [everything] : edits).flatMap((edit) => changedRows(edit, before, after));
   const existed = new Set(flatten(before.outline).map(({ symbol }) => symbol));
   const language = documents.after?.language?.grammar ?? (posix.extname(file.path) || posix.basename(file.path));

@@ -1,12 +1,13 @@
 import { readProjectConfig } from '../../config/project.ts';
 import { UserError } from '../../errors.ts';
+import { once } from '../../memoize.ts';
 import { SUBMODULE_MODE } from '../compare.ts';
 import { crossesExclusion, excluder } from '../exclude.ts';
 import { workTreeConfig, type Repository } from '../git.ts';
 import { checkFileCount } from '../limits.ts';
 import { isRegularMode, readTree, type Tree } from '../objects.ts';
 import { findRepository } from '../project-folder.ts';
-import { diskStore, once, openRevision, treeStore } from '../revision.ts';
+import { diskStore, openRevision, treeStore } from '../revision.ts';
 import type { SourceFile, Subject } from '../subject.ts';
 import { EXCLUDED, isPrivateFile, NESTED_REPOSITORY, PRIVATE, skipped, unreviewed } from '../unread.ts';
 import { findBounds, NO_DEFAULT_BRANCH, type Bounds, type GitInput } from './bounds.ts';

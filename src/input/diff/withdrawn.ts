@@ -1,5 +1,6 @@
 import { pace } from '../../pace.ts';
 import { addedSecrets } from '../../rules/secrets/secret-rule.ts';
+import { additionOf } from '../lines.ts';
 import type { SourceFile } from '../subject.ts';
 import { layOut, sparseFile } from './content.ts';
 import type { Patch } from './patch.ts';
@@ -19,12 +20,7 @@ export async function withdrawnSecrets(steps: Patch[], net: SourceFile[], signal
     const secrets = addedSecrets(file).filter(({ value }) => !seen.has(value) && seen.add(value) && !isInNet(value));
     if (!secrets.length) continue;
     const path = `(earlier version ${files.length + 1})/${step.path}`;
-    const edits = secrets.map(({ start, end }) => ({
-      beforeStart: 1,
-      beforeCount: 0,
-      afterStart: start,
-      afterCount: end - start + 1,
-    }));
+    const edits = secrets.map(additionOf);
     files.push({ path, shownPath: path, change: 'added', kind: 'text', after: file.after, edits });
   }
   return files;

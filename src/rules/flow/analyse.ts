@@ -1,8 +1,10 @@
 import type { Node } from 'web-tree-sitter';
 import type { Content, LineRange } from '../../input/subject.ts';
+import { memoize, once } from '../../memoize.ts';
 import type { Parse } from '../../syntax/parser.ts';
+import { lineFinder } from '../added-lines.ts';
 import { interpret } from './engine/interpret.ts';
-import { compile, type Knowledge } from './engine/knowledge.ts';
+import { compile } from './engine/knowledge.ts';
 import type { Flow } from './engine/run.ts';
 import { parseContent } from './excerpts.ts';
 import type { Span } from './grammars/expr.ts';
@@ -16,21 +18,12 @@ export interface Analysis {
   errorLine?: number;
 }
 
-const compiled = new Map<FlowLanguage, Knowledge>();
+const knowledgeOf = memoize(({ tables }: FlowLanguage) => compile(tables));
 
-function lineFinder(text: string): Analysis['linesOf'] {
-  let starts: number[] | undefined;
-  const lineAt = (offset: number) => {
-    starts ??= [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
-    let [low, high] = [0, starts.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
-  return ({ start, end }) => ({ start: lineAt(start), end: lineAt(Math.max(start, end - 1)) });
+/** Most files have no flow, so their lines are never counted. */
+function spanLines(text: string): Analysis['linesOf'] {
+  const lineAt = once(() => lineFinder(text));
+  return ({ start, end }) => ({ start: lineAt()(start), end: lineAt()(Math.max(start, end - 1)) });
 }
 
 /** An empty pair of brackets holds no flow, and C#'s grammar rejects the valid `[]`. */
@@ -46,11 +39,10 @@ export function analyse(parse: Parse, content: Content, language: FlowLanguage):
   const parsed = parseContent(parse, content, language.grammar);
   if (!parsed) return undefined;
   const { root, text } = parsed;
-  const knows = compiled.get(language) ?? compile(language.tables);
-  compiled.set(language, knows);
+  const knows = knowledgeOf(language);
   try {
     const flows = interpret(copyTree(root, text, language.grammar).lower(), language.grammar, knows, !content.known);
-    return { flows, linesOf: lineFinder(text), errorLine: firstError(root) };
+    return { flows, linesOf: spanLines(text), errorLine: firstError(root) };
   } catch (error) {
     if (error instanceof RangeError) return undefined;
     throw error;

@@ -1,3 +1,4 @@
+import { groupBy } from '../../group.ts';
 import { isPlaceholder, looksMadeUp, looksRandom } from './randomness.ts';
 import { around, matchAt, type Secret } from './secret.ts';
 import { VENDORS, type Vendor } from './vendors.ts';
@@ -21,13 +22,9 @@ export const tokenKeywords = (): string[] => VENDORS.flatMap(([, keywords]) => k
 
 /** Longest keyword first. */
 function buildIndex() {
-  const index: NonNullable<typeof byFirstPair> = new Map();
   const entries = VENDORS.flatMap((vendor) => vendor[1].split(' ').map((keyword) => ({ keyword, vendor })));
-  for (const entry of entries.sort((a, b) => b.keyword.length - a.keyword.length)) {
-    const pair = entry.keyword.slice(0, 2);
-    index.set(pair, [...(index.get(pair) ?? []), entry]);
-  }
-  return index;
+  entries.sort((a, b) => b.keyword.length - a.keyword.length);
+  return groupBy(entries, ({ keyword }) => keyword.slice(0, 2));
 }
 
 function patternOf(keyword: string, [, , body, options]: Vendor): RegExp {
