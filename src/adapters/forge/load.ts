@@ -1,7 +1,7 @@
 import { PROJECT_CONFIG_FILE } from '../../config/project.ts';
 import type { ProjectConfig, Revision, SourceFile, Subject } from '../../core/subject.ts';
 import type { Change } from '../../input/changes/list.ts';
-import { split } from '../../input/changes/load.ts';
+import { split } from '../../input/changes/list.ts';
 import { ENCRYPTED, isSubmodule, pathsOf } from '../../input/compare.ts';
 import { encryptedAmong, type EncryptionTest, markedEncrypted, storedDrivers } from '../../input/encryption.ts';
 import { crossesExclusion, excluder } from '../../input/exclude.ts';

@@ -120,3 +120,9 @@ async function dirtySubmodules(repository: Repository, signal?: AbortSignal): Pr
   }
   return dirty;
 }
+
+/** A rename or copy as what it removes and what it adds. */
+export function split({ path, oldPath = path, change, beforeId, beforeMode, afterId, afterMode }: Change): Change[] {
+  const added: Change = { path, change: 'added', afterId, afterMode };
+  return change === 'copied' ? [added] : [{ path: oldPath, change: 'deleted', beforeId, beforeMode }, added];
+}
