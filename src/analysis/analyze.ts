@@ -9,7 +9,7 @@ import type { LookUp } from '../project/look-up.ts';
 import { textOf } from '../project/rows.ts';
 import type { Analyst } from './briefing.ts';
 import { challenge } from './challenge.ts';
-import { find, findQuestion, type Found } from './find.ts';
+import { claimedIn, find, findQuestion, type Found } from './find.ts';
 import { placer } from './place.ts';
 import { renderPack } from './render.ts';
 
@@ -78,10 +78,8 @@ async function finish(
     return new ModelError('too_large', 'The prompt is larger than the model server takes.');
   let failure: ModelError | undefined;
   for (let look = Math.min(...all.map((answer) => answer.looks)); look < looks && !failure; look++) {
-    const earlier = [...answers].flatMap(([{ file }, { claims }]) =>
-      claims.map((claim) => JSON.stringify(`${claim.file ?? file.path}:${claim.line} ${claim.title}`)),
-    );
-    const { findings, lookUps, error } = await find(analyst, findQuestion(analyst, prefix, look ? earlier : undefined));
+    const earlier = look ? claimedIn(pack, answers) : undefined;
+    const { findings, lookUps, error } = await find(analyst, findQuestion(analyst, prefix, earlier));
     await record(analyst, answers, findings, lookUps);
     failure = error;
     if (!error) for (const answer of all) answer.looks = Math.max(answer.looks, look + 1);

@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { ModelError, type Question } from '../model/model.ts';
+import type { Answers } from '../plan/answer.ts';
+import type { Pack } from '../plan/packs.ts';
 import { type LookUp, lookUp } from '../project/look-up.ts';
 import type { Analyst, Briefing } from './briefing.ts';
 import { AFTER_LOOK_UP, FIND, FIND_IN_A_CHANGE, MAY_LOOK_UP, METHOD, SECOND_LOOK, SYSTEM } from './prompts.ts';
@@ -25,7 +27,15 @@ const Found = z.object({
 });
 export type Found = z.infer<typeof Found>;
 
-/** With `earlier`, the titles of what a first look found, it asks for a second look. */
+/** The place and title of each claim that has been made about a pack. */
+export const claimedIn = (pack: Pack, answers: Answers): string[] =>
+  pack.flatMap((unit) =>
+    (answers.get(unit)?.claims ?? []).map(({ file = unit.file.path, line, title }) =>
+      JSON.stringify(`${file}:${line} ${title}`),
+    ),
+  );
+
+/** With `earlier`, which is what a first look claimed, it asks for a second look. */
 export function findQuestion(briefing: Briefing, prefix: string, earlier?: string[]): Question<Found> {
   const { project, instructions } = briefing;
   const task = [

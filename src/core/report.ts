@@ -79,7 +79,7 @@ export const Dropped = z.object({ file: z.string(), line: Count, title: z.string
 export type Dropped = z.infer<typeof Dropped>;
 
 export const DryRun = z.object({
-  /** The first call for each pack, exactly as it would be sent. */
+  /** The first call of each look at a pack, exactly as it would be sent. */
   requests: z.array(z.object({ system: z.string(), user: z.string(), tokens: Count })),
   inputTokens: Count,
   costUsd: z.number().nullable(),

@@ -57,14 +57,13 @@ export async function planCalls(bench: Workbench, state: State): Promise<Update>
   const size = Math.min(PACK_TOKENS[subject.mode], Math.max(FEWEST_PACK_TOKENS, maxTokens / PACKS_IN_A_BUDGET));
   const packs: Pack[] = [];
   for (const units of due.values()) packs.push(...(await packsOf(units, size)));
-  const first = packs.filter(([unit]) => unit && !planned.answers.get(unit)?.looks);
   const { files = [], answers = [] } = state.plan ?? {};
   return {
     plan: { files: [...files, ...planned.files], answers: new Map([...answers, ...planned.answers]) },
     companies: planned.companies,
     cut: [],
     packs,
-    dryRun: options.dryRun ? await dryRun(bench, first, settings.model) : undefined,
+    dryRun: options.dryRun ? await dryRun(bench, packs, planned.answers, looks, settings.model) : undefined,
   };
 }
 

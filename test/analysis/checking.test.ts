@@ -230,6 +230,19 @@ test('a dry run shows the very request, and sends nothing', async () => {
   expect(model.requests[0].user).toMatch(/No globals[^]*A shop/);
 });
 
+test.each([
+  ['both looks', false, 2],
+  ['only the second look, once the first is stored', true, 1],
+])('a thorough dry run shows %s', async (_, isStored, count) => {
+  const { whole, model } = await project({ 'a.js': js('a', 'fine();') });
+  if (isStored) await whole();
+  const { requests, inputTokens } = (await whole({ dryRun: true, thorough: true })).metadata.dryRun;
+  expect(requests).toHaveLength(count);
+  expect(inputTokens).toBe(requests.reduce((sum, { tokens }) => sum + tokens, 0));
+  await whole({ thorough: true });
+  expect(model.requests.slice(-count)).toMatchObject(requests.map(({ system, user }) => ({ system, user })));
+});
+
 test('two windows into one function show its signature once', async () => {
   const source = (value) => js('long', ...filler(80), `a(${value});`, ...filler(80, 'later'), `b(${value});`);
   const { write, work, prompts } = await project({ 'a.js': source(1) });
