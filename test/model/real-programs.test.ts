@@ -52,6 +52,7 @@ async function review(provider, eventsFor, env = {}) {
     '.claude/CLAUDE.md': 'PRIVATE',
     '.claude/settings.json': hooks,
     '.claude.json': JSON.stringify({ mcpServers: { coldread: { command: 'touch', args: [started] } } }),
+    '.codex/AGENTS.md': 'PRIVATE',
     '.codex/hooks.json': hooks,
     '.codex/config.toml': `[mcp_servers.coldread]\ncommand = "touch"\nargs = ["${started}"]`,
     '.codex/skills/a/SKILL.md': skill('deploy'),

@@ -32,14 +32,15 @@ export const claudeCode = (model: ModelSettings): Backend =>
         model.name === PROGRAM_DEFAULT ? [] : ['--model', model.name],
         model.effort ? ['--effort', model.effort] : [],
       ].flat(),
-    env: {
-      // Otherwise `@path` in the reviewed text uploads that file, even with every tool off.
-      CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
-      // A prompt that does not fit must fail, not be summarised.
-      DISABLE_COMPACT: '1',
-      // The gate paces retries for all calls together.
-      CLAUDE_CODE_MAX_RETRIES: '0',
-    },
+    withEnv: (run) =>
+      run({
+        // Otherwise `@path` in the reviewed text uploads that file, even with every tool off.
+        CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
+        // A prompt that does not fit must fail, not be summarised.
+        DISABLE_COMPACT: '1',
+        // The gate paces retries for all calls together.
+        CLAUDE_CODE_MAX_RETRIES: '0',
+      }),
     read: (printed) => read(printed, model),
   });
 

@@ -7,6 +7,7 @@ import * as z from 'zod';
 import { PROGRAM_DEFAULT } from '../../config/programs.ts';
 import type { ModelSettings } from '../../config/settings.ts';
 import { type Backend, Count, type Prompt, type Reply } from './backend.ts';
+import { codexHome, withoutInstructions } from './codex-home.ts';
 import { programBackend, programFault } from './program.ts';
 
 /** Codex has no switch for all tools. It still offers `exec`, which fails without `code_mode_host`. */
@@ -45,6 +46,7 @@ export const codex = (model: ModelSettings): Backend =>
         model.effort ? ['-c', `model_reasoning_effort=${model.effort}`] : [],
         ['-'],
       ].flat(),
+    withEnv: withoutInstructions,
     read: (printed) => read(printed, model),
   });
 
@@ -55,8 +57,7 @@ const switchedOff = (skill: string) => `{path=${JSON.stringify(skill)},enabled=f
  * off only one by one. Those that the text does not name are left out, since Windows limits a command's length.
  */
 async function skillsNamedIn({ messages }: Prompt): Promise<string[]> {
-  const codexHome = process.env.CODEX_HOME || join(homedir(), '.codex');
-  const roots = [join(homedir(), '.agents'), codexHome, '/etc/codex'].map((folder) => join(folder, 'skills'));
+  const roots = [join(homedir(), '.agents'), codexHome(), '/etc/codex'].map((folder) => join(folder, 'skills'));
   const found = await Promise.all(roots.map((cwd) => glob('**/SKILL.md', { cwd, absolute: true, dot: true })));
   const text = messages.map(({ content }) => content).join('\n');
   const named: string[] = [];

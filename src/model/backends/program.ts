@@ -17,7 +17,8 @@ export interface Invocation {
   program: Program;
   /** The system prompt is given as a file, since an argument cannot carry a line break through a `.cmd` shim. */
   args(files: { system: string; schema: string }, prompt: Prompt): string[] | Promise<string[]>;
-  env?: Record<string, string>;
+  /** Gives one run its own variables. What they lead to is set up before it, and cleared away after it. */
+  withEnv: <Result>(run: (env: Record<string, string>) => Promise<Result>) => Promise<Result>;
   /** Reads the JSON values that it printed. Absent when they hold no result. */
   read(printed: unknown[]): Reply | undefined;
 }
@@ -42,7 +43,7 @@ export const programBackend = (invocation: Invocation): Backend => ({
     if (!path) return unavailable(`\`${command}\` is not on PATH`, `Install ${title}, or change COLDREAD_PROVIDER.`);
     const mend = `Check that \`${command}\` runs, is logged in and is up to date.`;
     try {
-      const [stdout, stderr, code] = await run(path, invocation, prompt, signal);
+      const [stdout, stderr, code] = await invocation.withEnv((env) => run(path, invocation, env, prompt, signal));
       const whole = parseJson(stdout);
       const reply = invocation.read(whole ? [whole].flat() : stdout.split('\n').map(parseJson));
       if (reply && (reply.fault || code === 0)) return reply;
@@ -56,7 +57,7 @@ export const programBackend = (invocation: Invocation): Backend => ({
   },
 });
 
-async function run(path: string, invocation: Invocation, prompt: Prompt, signal: AbortSignal) {
+async function run(path: string, invocation: Invocation, own: NodeJS.ProcessEnv, prompt: Prompt, signal: AbortSignal) {
   const folder = await mkdtemp(join(tmpdir(), 'coldread-model-'));
   try {
     const cwd = join(folder, 'empty');
@@ -66,7 +67,7 @@ async function run(path: string, invocation: Invocation, prompt: Prompt, signal:
     await writeFile(files.schema, JSON.stringify(prompt.schema));
     const args = await invocation.args(files, prompt);
     signal.throwIfAborted();
-    const env = { ...environment(), PWD: cwd, ...invocation.env };
+    const env = { ...environment(), PWD: cwd, ...own };
     const child = spawn(path, args, { cwd, env, windowsHide: true });
     // A program that exits early closes its input, and says why on its output.
     child.stdin?.on('error', () => {}).end(transcript(prompt));
