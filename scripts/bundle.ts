@@ -52,6 +52,8 @@ export async function bundleProgram(): Promise<string[]> {
       dir: 'dist/chunks',
       format: 'cjs',
       strict: true,
+      // V8 holds a whole chunk in two bytes a character if one character needs them.
+      charset: 'ascii',
       dynamicImportInCjs: false,
       minify: true,
       keepNames: true,

@@ -27,7 +27,7 @@ function startWorkerFile(): Worker {
 /** Runs an entry chunk. Chunks get `read`, which gives the files of dist/, and `startThread`, which runs "worker". */
 export function run(
   entry: string,
-  read: Read = (file) => readFileSync(join(__dirname, file)),
+  read: Read = (file) => readFileSync(`${__dirname}/${file}`),
   startThread = startWorkerFile,
 ): void {
   const modules = new Map<string, { exports: unknown }>();
@@ -41,7 +41,7 @@ export function run(
     modules.set(id, module);
     const chunk = id.slice(2);
     const cacheFile = cacheFileOf(chunk);
-    const filename = join(__dirname, 'chunks', chunk);
+    const filename = `${__dirname}/chunks/${chunk}`;
     const code = read(`chunks/${chunk}`).toString().replace(/^#!/, '//');
     const source = `(function (exports, require, module, __filename, __dirname, readBundledFile, startBundledThread) {${code}\n})`;
     const script = new Script(source, { filename, cachedData: optional(read, cacheFile) });

@@ -10,8 +10,16 @@ export const MAX_PARSED_CHARACTERS = 1_000_000;
 // gives the same cut-off on every machine.
 const PROGRESS_REPORTS_PER_CHARACTER = 0.1;
 const KEPT_TREES = 4;
-/** How much a function runs before V8 optimises it. A small review never gets there. */
-const TIERING_BUDGET = 1_500_000_000;
+/** V8's defaults suit a program that runs for long. With them, a small review spends a fifth of its time on compiling. */
+const SHORT_RUN_FLAGS = [
+  // How much a function runs before it is optimised.
+  '--wasm-tiering-budget=1500000000',
+  // The same for JavaScript. Later versions of V8 wait longer by themselves, and do not know this flag.
+  ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=250000'] : []),
+  // A pattern would be compiled twice: for an interpreter at its first use, and to machine code at its second.
+  // Not --no-regexp-tier-up, which is unsafe once any pattern has run.
+  '--regexp-tier-up-ticks=0',
+];
 
 /**
  * Gives the root of the text's tree, or nothing when the text is over budget. Stages that parse the same text share
@@ -30,7 +38,7 @@ export function parserFor({ grammar }: Language): Promise<Parse> {
 }
 
 async function loadRuntime() {
-  setFlagsFromString(`--wasm-tiering-budget=${TIERING_BUDGET}`);
+  setFlagsFromString(SHORT_RUN_FLAGS.join(' '));
   const [library, wasmBinary] = await Promise.all([import('web-tree-sitter'), readWasm('web-tree-sitter')]);
   await library.Parser.init({ wasmBinary });
   // V8's optimising compiler pays off for the runtime. It would spend seconds on each grammar, and gain little.
