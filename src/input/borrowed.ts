@@ -41,7 +41,7 @@ function hasLinks(place: string, depth: number, allowed?: string): boolean {
     return !(allowed && real && statOf(real)?.isFile() && isInside(allowed, real));
   }
   if (!stats?.isDirectory() || !depth) return false;
-  return readdirSync(place, { withFileTypes: true }).some(
-    (entry) => !entry.isFile() && hasLinks(join(place, entry.name), depth - 1, allowed),
-  );
+  return readdirSync(place, { withFileTypes: true })
+    .filter((entry) => (depth > 1 ? !entry.isFile() : entry.isSymbolicLink()))
+    .some(({ name }) => hasLinks(join(place, name), depth - 1, allowed));
 }

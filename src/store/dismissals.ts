@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { UserError } from '../core/errors.ts';
-import { readState, UNSIGNED, withLock, writeState } from './files.ts';
-import { pathOf, type ProjectState } from './project-state.ts';
+import { projectFile, readState, UNSIGNED, withLock, writeState } from './files.ts';
+import type { ProjectState } from './project-state.ts';
 
 const MOST_SET_ASIDE = 1024;
 
@@ -23,14 +23,14 @@ export type StoredDismissal = z.infer<typeof StoredDismissal>;
 export async function storedDismissals(state: ProjectState): Promise<StoredDismissal[]> {
   const onDamage = (movedTo: string) =>
     state.notes.add(`The damaged list of dismissals was set aside as ${movedTo}, and does not apply.`);
-  return (await readState(state, pathOf(state, 'dismissals'), z.array(StoredDismissal), onDamage)) ?? [];
+  return (await readState(state, projectFile(state, 'dismissals'), z.array(StoredDismissal), onDamage)) ?? [];
 }
 
 export function updateDismissals(
   state: ProjectState,
   update: (stored: StoredDismissal[]) => Promise<StoredDismissal[]>,
 ): Promise<void> {
-  const path = pathOf(state, 'dismissals');
+  const path = projectFile(state, 'dismissals');
   return withLock(path, async () => {
     const notes = new Set<string>();
     const stored = await storedDismissals({ ...state, notes });
@@ -45,10 +45,10 @@ export function updateDismissals(
 
 /** The findings that a caller has left out of a review without dismissing them. They only explain, so damage is no loss. */
 export const setAsideIds = async (state: ProjectState): Promise<string[]> =>
-  (await readState(state, pathOf(state, 'set-aside'), z.array(z.string()), () => {}).catch(() => [])) ?? [];
+  (await readState(state, projectFile(state, 'set-aside'), z.array(z.string()), () => {}).catch(() => [])) ?? [];
 
 export function addSetAside(state: ProjectState, ids: string[]): Promise<void> {
-  const path = pathOf(state, 'set-aside');
+  const path = projectFile(state, 'set-aside');
   return withLock(path, async () => {
     const all = new Set([...(await setAsideIds(state)), ...ids]);
     await writeState(state, path, [...all].slice(-MOST_SET_ASIDE), { fsync: false });

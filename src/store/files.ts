@@ -4,6 +4,7 @@ import { readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
+import { digest } from '../core/digest.ts';
 import { hasCode, messageOf, UserError } from '../core/errors.ts';
 import { pace } from '../core/pace.ts';
 
@@ -20,6 +21,10 @@ export interface StateFolder {
   /** Told when a file is ignored or damaged. */
   notes?: Set<string>;
 }
+
+/** A project's file in one of the state's folders. */
+export const projectFile = ({ home, project }: { home: string; project: string }, folder: string): string =>
+  join(home, folder, `${digest(project).slice(0, 32)}.json`);
 
 export const UNSIGNED =
   "Some stored state was ignored, since it is not signed with this run's secret. Give every command the same COLDREAD_STATE_SECRET or model key, of 20 characters or more. If no CI cache supplies COLDREAD_HOME, set COLDREAD_TRUST_HOME=true instead.";

@@ -1,9 +1,8 @@
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import * as z from 'zod';
-import { digest } from '../core/digest.ts';
 import { byId, Entry, idOf } from '../core/entry.ts';
 import { UserError } from '../core/errors.ts';
-import { evict, readState, type StateFolder, withLock, writeState } from './files.ts';
+import { evict, projectFile, readState, type StateFolder, withLock, writeState } from './files.ts';
 
 const MOST_RECENT_FINDINGS = 20_000;
 const MOST_PROJECTS = 256;
@@ -12,14 +11,11 @@ export interface ProjectState extends Required<StateFolder> {
   project: string;
 }
 
-export const pathOf = ({ home, project }: ProjectState, folder: string) =>
-  join(home, folder, `${digest(project).slice(0, 32)}.json`);
-
 /** The project's latest findings, newest first. They keep ids steady without a session, and let `dismiss` take an id. */
 export async function recentFindings(state: ProjectState): Promise<Entry[]> {
   const onDamage = (movedTo: string) =>
     state.notes.add(`The damaged list of recent findings was set aside as ${movedTo}.`);
-  return (await readState(state, pathOf(state, 'findings'), z.array(Entry), onDamage)) ?? [];
+  return (await readState(state, projectFile(state, 'findings'), z.array(Entry), onDamage)) ?? [];
 }
 
 /**
@@ -30,7 +26,7 @@ export async function updateRecentFindings<Result extends { latest: Entry[] }>(
   state: ProjectState,
   update: (recent: Entry[]) => Promise<Result>,
 ): Promise<Result> {
-  const path = pathOf(state, 'findings');
+  const path = projectFile(state, 'findings');
   let result: Result | undefined;
   try {
     return await withLock(path, async () => {

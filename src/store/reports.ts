@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { digest } from '../core/digest.ts';
 import { UserError } from '../core/errors.ts';
 import { Report, Severity } from '../core/report.ts';
-import { evict, readState, writePrivate, writeState } from './files.ts';
+import { evict, projectFile, readState, writePrivate, writeState } from './files.ts';
 
 const MOST_PROJECTS = 64;
 const MOST_REPORTS = 64;
@@ -24,7 +24,7 @@ export type LatestReport = z.infer<typeof LatestReport>;
 
 /** No review reads the latest report, and each replaces it. A later CI step may show it without holding a secret. */
 const unsigned = (home: string) => ({ home, stateSecret: undefined });
-const latestPath = (home: string, folder: string) => join(home, 'latest', `${digest(folder).slice(0, 32)}.json`);
+const latestPath = (home: string, project: string) => projectFile({ home, project }, 'latest');
 
 export async function storeLatestReport(home: string, folder: string, latest: LatestReport): Promise<void> {
   const path = latestPath(home, folder);
