@@ -48,7 +48,8 @@ export async function compareVersions(
   // Anyone can give a new file this header, so it counts only where the file had it before.
   if (latest && bytes.before && [bytes.before, latest].every(isGitCrypt))
     return { ...file, kind: 'binary', unread: { status: 'skipped', why: ENCRYPTED } };
-  if (latest && !isText(latest)) return { ...file, kind: 'binary', beforeBytes: bytes.before, afterBytes: bytes.after };
+  if (latest && !isText(latest, bytes.after && entry.path))
+    return { ...file, kind: 'binary', beforeBytes: bytes.before, afterBytes: bytes.after };
   // Text that replaces a binary file is all new, and must be read.
   const before: Content | undefined =
     bytes.before && (isText(bytes.before) ? await decode(bytes.before, encoding) : { text: '', lossy: true });

@@ -32,11 +32,18 @@ export async function whySkippedAsMedia(entry: FileEntry, content?: Uint8Array):
   return `${kind ?? 'a document'} (${isOldOffice ? 'Office' : ext}), by its bytes, which no model reads`;
 }
 
-/** Long enough not to turn up in a large recording by chance. */
-const PHP = /<\?php\s|<\?= ?(?:\$_[a-z]{3}|\w{3,20}\([$'"])/i;
+const PHP_TAG = /<\?(?:php\s?|= ?(?:[$`]\w{0,2}|\w{3,}\())/gi;
+/** A shorter match turns up in a large recording by chance. */
+const SHORTEST_TAG_IN_MEDIA = 6;
+
+/** PHP runs its tag wherever that stands in a file, so a valid picture or video can be a program too. */
+export function carriesPhp(bytes: Buffer, shortest = 0): boolean {
+  for (const [tag] of bytes.toString('latin1').matchAll(PHP_TAG)) if (tag.length >= shortest) return true;
+  return false;
+}
 
 function carriesProgram(bytes: Buffer, format: string): boolean {
-  if (PHP.test(bytes.toString('latin1'))) return true;
+  if (carriesPhp(bytes, SHORTEST_TAG_IN_MEDIA)) return true;
   if (['vbaProject.bin', 'META-INF/MANIFEST.MF', wide('_VBA_PROJECT')].some((mark) => bytes.includes(mark)))
     return true;
   // A script runs whatever its first line says. A PDF may be all text, but then it has a PDF's parts.

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { posix } from 'node:path';
 import type { Content } from '../core/subject.ts';
 
 /** As much of a file as decides whether it is text. */
@@ -13,15 +14,21 @@ function markedEncoding(bytes: Uint8Array): string | undefined {
   return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 'utf-8' : undefined;
 }
 
+export const isMarkedUtf16 = (bytes: Uint8Array): boolean => markedEncoding(bytes)?.startsWith('utf-16') ?? false;
+
+/** Interpreters ignore a UTF-16 mark, and would run single-byte code that decodes to gibberish. */
+function hidesCode(bytes: Uint8Array, sample: Buffer, path?: string): boolean {
+  const text = Buffer.from(bytes).toString('latin1');
+  if ((sample.length > 2 && !sample.includes(0)) || SINGLE_BYTE_CODE.test(text)) return true;
+  if (path === undefined || !/^(?:\.sh|\.bash|)$/i.test(posix.extname(path))) return false;
+  // Pairs of ASCII bytes decode to these characters. So does real Chinese, so they count only where a shell may run them.
+  return /[\u0909-\u7e7e]{2}/.test(new TextDecoder(markedEncoding(bytes)).decode(bytes));
+}
+
 /** A stray NUL in otherwise clean text does not make it binary, or one byte could hide a source file. */
-export function isText(bytes: Uint8Array): boolean {
+export function isText(bytes: Uint8Array, path?: string): boolean {
   const sample = Buffer.from(bytes.buffer, bytes.byteOffset, Math.min(bytes.length, SAMPLE_BYTES));
-  if (markedEncoding(bytes)?.startsWith('utf-16')) {
-    // Interpreters ignore the mark, and would run single-byte code that decodes to gibberish.
-    const hidesCode =
-      (sample.length > 2 && !sample.includes(0)) || SINGLE_BYTE_CODE.test(Buffer.from(bytes).toString('latin1'));
-    return !hidesCode && !sample.toString('utf16le').includes('\0');
-  }
+  if (isMarkedUtf16(bytes)) return !hidesCode(bytes, sample, path) && !sample.toString('utf16le').includes('\0');
   if (sample.toString('latin1', 0, 5) === '%PDF-') return false;
   const hasNul = sample.includes(0);
   const isClean = isUtf8(bytes);

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { carriesPhp } from '../input/media.ts';
 
 /** Whether the bytes are laid out as the format demands, from the first to the last. */
 type LayoutTest = (bytes: Buffer) => boolean;
@@ -44,8 +45,8 @@ const openType: LayoutTest = (bytes) =>
 
 const IMAGE = /^\.(?:a?png|jpe?g|gif|webp|avif|bmp|ico)$/i;
 const FONT = /^\.(?:woff2?|ttf|otf)$/i;
-/** A valid picture can also be a PHP program, a page or an archive. */
-const PASSENGER = /<\?php|<\?= ?(?:[$`]|\w{3,}\()|<script|<html/i;
+/** A valid picture can also be a page or an archive. */
+const PAGE = /<script|<html/i;
 const ARCHIVE_END = 'PK\x05\x06\0\0';
 
 /** What the file is, if both its name and its bytes say so. */
@@ -54,7 +55,8 @@ export function imageOrFontOf(path: string, content: Uint8Array | undefined): 'i
   const [bytes, extension] = [Buffer.from(content.buffer, content.byteOffset, content.length), posix.extname(path)];
   const passes = (checks: LayoutTest[]) =>
     checks.some((check) => check(bytes)) &&
-    !PASSENGER.test(bytes.toString('latin1')) &&
+    !carriesPhp(bytes) &&
+    !PAGE.test(bytes.toString('latin1')) &&
     !bytes.includes(ARCHIVE_END, 0, 'latin1');
   if (IMAGE.test(extension) && passes([png, jpeg, gif, webp, avif, bmp, icon])) return 'image';
   return FONT.test(extension) && passes([woff, openType]) ? 'font' : undefined;

@@ -189,6 +189,7 @@ test.each([
   ['run.php', '<?php run();\n\0'],
   ['run.sh', 'run now\n# \0\n'],
   ['run', '\nrun now\n'],
+  ['bare', '\nreboot\n#\0\n'],
   ['sourced.conf', '\nrun now\n# \0\n'],
 ])('%s, in single bytes behind the mark of UTF-16, does not count as read', async (path, code) => {
   const { write, work } = await project({ 'a.js': 'start();\n' });
