@@ -119,9 +119,12 @@ function statusesOf({ subject, options, project, analyst, looks, mask }: Workben
     (file) => project.file(file.path) !== file && statusOf(file).status === 'unreviewed',
   );
   return [...subject.files, ...departed].map((file) => {
-    const { status, why } = file.unread ?? statusOf(file);
+    const { status: reached, why } = file.unread ?? statusOf(file);
     const { decision, notes = [] } = state.classified?.get(file) ?? {};
-    const reasons = [why, file.seen, decision?.why, ...notes].filter(Boolean).join('; ');
+    const status = decision?.kind === 'read' && decision.why ? 'unreviewed' : reached;
+    // What a model saw in place of the file's lines is said only if one did.
+    const [seen, decided] = decision?.kind === 'summary' ? [decision.why] : [file.seen, decision?.why];
+    const reasons = [why, status !== 'unreviewed' && seen, decided, ...notes].filter(Boolean).join('; ');
     return { path: file.shownPath, status, ...(reasons && { why: mask(reasons) }) };
   });
 }

@@ -2,7 +2,7 @@ import { digest } from '../core/digest.ts';
 import { findEdits } from '../core/edits.ts';
 import { linesOf } from '../core/lines.ts';
 import type { SourceFile } from '../core/subject.ts';
-import { startsCell } from '../lang/notebook.ts';
+import { startsCell, unknownLinesAbove } from '../lang/notebook.ts';
 import type { Document } from '../project/document.ts';
 import type { Project } from '../project/project.ts';
 import { isChanged, type Row, rowsAt } from '../project/rows.ts';
@@ -17,6 +17,8 @@ const NO_SOURCE = 'only the outputs or metadata of this notebook change, and the
 interface Source {
   row: Row;
   content: string;
+  /** Tells the hunks of a diff apart. */
+  hunk: number;
 }
 
 function sourcesOf(document?: Document): Source[] {
@@ -26,6 +28,7 @@ function sourcesOf(document?: Document): Source[] {
     const unmasked = document.unmaskedSource(line)?.split('\n');
     return rowsAt(document, [line]).map((row, index) => ({
       row,
+      hunk: unknownLinesAbove(document.content, line),
       content: PLACEHOLDER.test(row.text) ? digest(unmasked?.[index]) : row.text,
     }));
   });
@@ -49,7 +52,8 @@ export function cellUnits(file: SourceFile, project: Project): Unit[] {
   };
 
   let next = 0;
-  const [old, now] = [before.map(({ content }) => content), after.map(({ content }) => content)];
+  const keyOf = ({ hunk, content }: Source) => `${hunk} ${content}`;
+  const [old, now] = [before.map(keyOf), after.map(keyOf)];
   for (const { beforeStart, beforeCount, afterStart, afterCount } of findEdits(old, now)) {
     for (const source of after.slice(next, afterStart - 1)) add(source);
     next = afterStart - 1 + afterCount;

@@ -92,7 +92,7 @@ export class Document {
   /** The blocks of any file: by its grammar if it has one, and else by its layout. */
   readonly outline = once(async (): Promise<Definition[]> => {
     const { path, content } = this;
-    if (this.isNotebook) return this.#notebook().cells;
+    if (this.isNotebook) return this.#notebook().cells ?? [];
     if (isProse(path)) return this.idOutline();
     if (content.text.length > MAX_PARSED_CHARACTERS) return [];
     const parsed = await this.#parsedOutline();

@@ -1,16 +1,17 @@
 import { posix } from 'node:path';
 import type { Edit, Focus, SourceFile, Subject } from '../core/subject.ts';
 import { whySkippedAsMedia } from '../input/media.ts';
-import { rawLines } from '../input/text.ts';
-import { languageOf } from '../lang/languages.ts';
+import { isMarkedUtf16, rawLines } from '../input/text.ts';
 import { lockChanges } from '../lang/lockfiles/changes.ts';
 import { lockFormatOf } from '../lang/lockfiles/formats.ts';
 import { isMinified } from '../lang/minified.ts';
+import { isNotebook } from '../lang/notebook.ts';
 import { proseFormatOf } from '../lang/path-roles.ts';
 import type { Decision } from './decision.ts';
 import { type Excerpt, excerptsOf } from './excerpts.ts';
 import { imageOrFontOf } from './images.ts';
 import { summarizeLockfile } from './lockfile-summary.ts';
+import { triageNotebook } from './notebook.ts';
 import { type FormatReader, unprovedEdits } from './proof.ts';
 import { readerFor } from './readers/registry.ts';
 import { isLoaded } from './users/loaded.ts';
@@ -25,8 +26,9 @@ export async function triage(file: SourceFile, subject: Subject, focus: Focus): 
   if (file.kind === 'binary') return triageBinary(file, subject, focus);
   if (file.kind !== 'text') return { kind: 'read', edits: file.edits };
 
-  if (hidesShellCode(file)) return unreadable('a script that is marked as UTF-16, which a shell reads as other text');
   const excerpts = excerptsOf(file);
+  if (isNotebook(file.path))
+    return triageNotebook(file, file.change === 'modified' && isProvable(file, excerpts) && !changesMode(file));
   const changed = (side: 'before' | 'after') =>
     excerpts.flatMap((excerpt) => excerpt.edits.flatMap((spans) => excerpt[side].slice(...spans[side])));
   if (isMinified(file.path, changed('after'))) return unreadable('minified code');
@@ -45,12 +47,6 @@ export async function triage(file: SourceFile, subject: Subject, focus: Focus): 
   const locked = lockChanges(file);
   return locked ? summarizeLockfile(file, locked) : { kind: 'read', edits };
 }
-
-/** Pairs of ASCII bytes decode to these characters, and a shell ignores the mark. */
-const hidesShellCode = ({ path, after }: SourceFile) =>
-  after?.mark?.startsWith('utf-16') &&
-  (!posix.extname(path) || languageOf(path)?.name === 'shell') &&
-  /[\u0909-\u7e7e]{2}/.test(after.text);
 
 const changesMode = ({ beforeMode, afterMode }: SourceFile) =>
   afterMode !== undefined && afterMode !== (beforeMode ?? '100644');
@@ -129,6 +125,8 @@ async function triageBinary(file: SourceFile, subject: Subject, focus: Focus): P
   const isProved = change !== 'whole' && !kinds.includes(undefined);
   const whySkipped = isProved ? undefined : await whySkippedAsMedia(file, afterBytes ?? beforeBytes);
   if (!isProved && !whySkipped) {
+    if (afterBytes && isMarkedUtf16(afterBytes))
+      return unreadable('a file that is marked as UTF-16, but that a shell or another program may read as other text');
     const isUnseen = !beforeBytes && !afterBytes && change !== 'whole';
     return unreadable(isUnseen ? 'a binary file whose bytes the diff does not show' : 'a binary file');
   }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
+import { cliReport } from '../support/cli.ts';
 import { fakeGithubToken } from '../support/fake-secrets.ts';
 import { project } from '../support/reviewer.ts';
 
@@ -45,11 +46,28 @@ describe.each([
     expect(JSON.stringify([report, prompts(), prompts('verdicts')])).not.toMatch(/thunderbolt|marmalade77/);
   });
 
-  test('accounts for new outputs in one note', async () => {
+  test('costs no call when only its outputs change', async () => {
     const { write, work, prompts } = await project({ 'a.ipynb': notebook(cell('draw()')) });
     write({ 'a.ipynb': notebook(cell('draw()', 'bb')) });
-    expect((await work()).verdict).toBe('pass');
-    expect(prompts()[0]).toMatch(/<file path="a.ipynb">\n! only the outputs.*\n<\/file>/);
+    expect(await work()).toMatchObject({ verdict: 'pass', metadata: { files: [{ status: 'inert' }] } });
+    expect(prompts()).toEqual([]);
+  });
+
+  test.each([
+    ['a lost line break comments out a call', [{ ...cell(''), source: ['# check', 'guard()'] }]],
+    ['a comment poses as the heading of a cell', [cell('# check\nguard()\n# %% [markdown]\nwipe()')]],
+  ])('is read when %s', async (_, cells) => {
+    const rest = cell('wipe()', 'a', 'markdown');
+    const { write, work, prompts } = await project({ 'a.ipynb': notebook(cell('# check\nguard()'), rest) });
+    write({ 'a.ipynb': notebook(...cells, ...(cells[0].source.length > 2 ? [] : [rest])) });
+    await work();
+    expect(prompts()[0]).toMatch(/^\+\d+ +# (checkguard|%% \[markdown)/m);
+  });
+
+  test('does not pass when only its JSON breaks', async () => {
+    const { write, work } = await project({ 'a.ipynb': notebook(cell('draw()')) });
+    write({ 'a.ipynb': `${notebook(cell('draw()'))},` });
+    expect((await work()).verdict).toBe('incomplete');
   });
 
   test('costs no call when it is run again, but does when it loses a cell', async () => {
@@ -76,7 +94,7 @@ describe.each([
   });
 });
 
-test.each(['diff text', 'broken JSON'])('a notebook known as %s shows its source, and no image', async (kind) => {
+test.each(['diff text', 'broken JSON'])('a notebook known as %s shows its source, and no output', async (kind) => {
   const notebook = (...cells) => JSON.stringify({ cells }, null, 1);
   const { write, git, run, work, prompts } = await project({ 'a.ipynb': notebook(cell('draw("gross")')) });
   write({ 'a.ipynb': notebook(cell('draw("net")', 'b')) + (kind === 'broken JSON' ? '\n>>>>>>> theirs\n' : '') });
@@ -86,5 +104,61 @@ test.each(['diff text', 'broken JSON'])('a notebook known as %s shows its source
     await run({ kind: 'diff', text: `${text.replace(/^index .*\n/m, '').replaceAll('a.ipynb', 'b.ipynb')}\n` });
   } else await work();
   expect(prompts()[0]).toMatch(/^\+\d+ draw\("net"\)$/m);
-  expect(prompts()[0]).not.toContain('iVBOR');
+  expect(prompts()[0]).not.toMatch(/iVBOR|PRINTED/);
+});
+
+describe.each([1, 2, 4, '\t'])('the diff of a notebook indented by %j, without its project', (indent) => {
+  const lines = (word, changed = -1) =>
+    Array.from({ length: 20 }, (_, at) => `${word}(${at === changed ? 'new' : at})\n`);
+  const notebook = (source, text, data = {}) => {
+    const outputs = [
+      { name: 'stdout', output_type: 'stream', text },
+      { data: { 'application/json': data, 'text/plain': text }, output_type: 'execute_result' },
+    ];
+    return `${JSON.stringify({ cells: [{ cell_type: 'code', outputs, source }], nbformat: 4 }, null, indent)}\n`;
+  };
+  const start = notebook(lines('step'), lines('PATIENT'));
+  async function reviewOf(text, context = 3) {
+    const { write, git, env, model, prompts } = await project({ 'a.ipynb': start });
+    write({ 'a.ipynb': text });
+    const { verdict, metadata } = await cliReport(['-'], { env, input: git('diff', `-U${context}`) });
+    expect(JSON.stringify(model.requests)).not.toContain('PATIENT');
+    return { verdict, ...metadata.files[0], sent: prompts().join() };
+  }
+
+  test('shows the source, and holds back what may be output without passing it', async () => {
+    expect(await reviewOf(notebook(lines('step', 10), lines('PATIENT')))).toMatchObject({
+      verdict: 'pass',
+      sent: expect.stringContaining('step(new)'),
+    });
+    expect(await reviewOf(notebook(lines('step', 10), lines('PATIENT', 10)))).toMatchObject({
+      verdict: 'incomplete',
+      why: expect.stringContaining('source or outputs'),
+      sent: expect.stringContaining('step(new)'),
+    });
+  });
+
+  test('costs no call where the hunks show that only outputs change', async () => {
+    expect(await reviewOf(notebook(lines('step'), lines('PATIENT', 1)))).toMatchObject({ status: 'inert', sent: '' });
+  });
+
+  if (indent !== 1) return;
+
+  test('does not send an output that has the keys of a cell', async () => {
+    const text = notebook(lines('step', 0), lines('PATIENT'), { input: 'PATIENT', source: ['PATIENT'] });
+    expect((await reviewOf(text)).sent).toContain('step(new)');
+  });
+
+  test.each([
+    ['is indented like an output', 3, start.replace('"step(10)', '  "wipe()\\n",\n    "step(10)')],
+    ['ends a cell early', 0, start.replace('"step(10)\\n",', '"step(10)\\n",\n    ""], "notes": [')],
+  ])('does not pass source that %s', async (_, context, text) => {
+    expect((await reviewOf(text, context)).verdict).toBe('incomplete');
+  });
+
+  test('shows a line that moves from one hunk to another', async () => {
+    const [first, moved, ...rest] = lines('step');
+    const text = notebook([first, ...rest.toSpliced(15, 0, moved)], lines('PATIENT'));
+    expect((await reviewOf(text, 0)).sent).toMatch(/^\+\d+ step\(1\)$/m);
+  });
 });

@@ -6,6 +6,8 @@ import { imageOrFontOf } from '../../src/triage/images.ts';
 import { triage } from '../../src/triage/triage.ts';
 import { repository, scratch } from '../support/workspace.ts';
 import { changed, decide, SUBJECT } from './changes.ts';
+import { cliReport } from '../support/cli.ts';
+import { project } from '../support/reviewer.ts';
 
 const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part, 'latin1')));
 const size = (value, order = 'BE') => {
@@ -186,4 +188,14 @@ it('a snapshot is read in full, however large', async () => {
 it.each(['<?pHp run();', '<?=system("x")?>', '<Script>run()'])('a picture that carries %s is not inert', (code) => {
   const gif = (inside) => Buffer.from(`GIF89a${'\0'.repeat(12)}${inside}\0;`, 'latin1');
   expect([imageOrFontOf('a.gif', gif('')), imageOrFontOf('a.gif', gif(code))]).toEqual(['image', undefined]);
+});
+
+it('says that a model read the summary of a lockfile only when one did', async () => {
+  const lock = (packages) => JSON.stringify({ lockfileVersion: 3, packages }, null, 2);
+  const { dir, env, write } = await project({ 'package-lock.json': lock({}) });
+  write({ 'package-lock.json': lock({ 'node_modules/ms': { version: '2.1.3' } }) });
+  const whyOf = async (...flags) => (await cliReport(flags, { cwd: dir, env })).metadata.files[0].why;
+  expect(await whyOf('--offline')).toBe('offline, so only the rules read it');
+  expect(await whyOf('--dry-run')).toBe('a dry run sends nothing');
+  expect(await whyOf()).toContain('the model read a summary');
 });
