@@ -59,9 +59,16 @@ describe('standard input without a dash', () => {
 
   test.skipIf(isWindows).concurrent.each([
     [
-      'an idle pipe passes an empty change',
-      'mkfifo "$HOME/pipe" && "$0" "$1" <> "$HOME/pipe"',
-      /stayed silent[^]*\npass /,
+      'an idle pipe passes an empty change only where it is known to have no writer',
+      'mkfifo "$HOME/pipe" && "$0" "$1" <> "$HOME/pipe" 2>&1; echo $?',
+      process.platform === 'linux' ? /stayed silent[^]*\npass .*\n0\n$/ : /stayed silent.*\n2\n$/,
+    ],
+    [
+      'an idle pipe is an error on a system without /proc',
+      `echo 'fs = require("fs"), { readlinkSync } = fs;
+        fs.readlinkSync = (path) => readlinkSync(path.replace(/^.proc/, "/none"))' > "$HOME/hide.cjs" &&
+        mkfifo "$HOME/pipe" && "$0" --require "$HOME/hide.cjs" "$1" <> "$HOME/pipe" 2>&1; echo $?`,
+      /^coldread: .*stayed silent.*\n2\n$/,
     ],
     ['a slow pipeline is waited for', '(sleep 5; printf %s "$2") | "$0" "$1" --offline', /1 unreviewed/],
   ])('with no work, %s', async (_, script, output) => {
@@ -77,6 +84,13 @@ describe('standard input without a dash', () => {
   ])('a pipeline is waited for until it ends, with %s', { timeout: 60_000 }, async (_, project, seconds) => {
     const script = `(echo fetching; sleep ${seconds} >/dev/null; printf %s "$2") | "$0" "$1" --offline --format json`;
     const options = { cwd: project(), env: cleanEnv() };
+    const { stdout } = await promisify(execFile)('sh', ['-c', script, process.execPath, CLI, DIFF], options);
+    expect(JSON.parse(stdout).metadata.filesChanged).toEqual(['piped.js']);
+  });
+
+  test.runIf(process.platform === 'linux').concurrent('a named pipe is waited for too', async () => {
+    const script = `mkfifo "$HOME/pipe"; (sleep 6; printf %s "$2") > "$HOME/pipe" & "$0" "$1" --offline --format json < "$HOME/pipe"`;
+    const options = { cwd: dirty(), env: cleanEnv() };
     const { stdout } = await promisify(execFile)('sh', ['-c', script, process.execPath, CLI, DIFF], options);
     expect(JSON.parse(stdout).metadata.filesChanged).toEqual(['piped.js']);
   });

@@ -16,6 +16,7 @@ const PIPELINE_SECONDS = 120;
 const HOOK_INPUT = /^(\S+ )?[\da-f]{40,64} \S*[\da-f]{40}|^\S+ [\da-f]{40,64} refs\/|^\s*\{[^]*"hook_event_name"/;
 const PUSHED_BRANCH = /^\S+ (?!0+ )([\da-f]{40,64}) refs\/heads\//gm;
 const SILENT_PIPE = 'The pipe on standard input stayed silent. To wait for a diff from it, run "coldread -".';
+const NO_INPUT = 'To review the work in progress, add "< /dev/null".';
 
 export async function loadChange(
   change: string | undefined,
@@ -33,7 +34,8 @@ async function loadUnnamed(load: (input: Input) => Promise<Subject>): Promise<Su
   const stdin = await watchStdin();
   if (!stdin) return load({ kind: 'work' });
   let piped = await stdin.read(stdin.isPipeline ? PATIENT_MS : MOMENT_MS);
-  if (piped.isOpen && hasPipelineWriter()) piped = await awaitPipeline(stdin);
+  const hasWriter = piped.isOpen && stdin.isPipeline ? hasPipelineWriter() : false;
+  if (hasWriter) piped = await awaitPipeline(stdin);
   if (piped.isDiff) return load({ kind: 'diff', text: piped.text });
 
   const loading = load({ kind: 'work' });
@@ -53,7 +55,11 @@ async function loadUnnamed(load: (input: Input) => Promise<Subject>): Promise<Su
   const work = await loading;
   if (isHook) await checkPushed(piped.text);
   else if (piped.text.trim()) work.notes.push('Standard input holds no diff, so the work in progress was reviewed.');
-  else if (stdin.isPipeline && piped.isOpen) work.notes.push(SILENT_PIPE);
+  else if (stdin.isPipeline && piped.isOpen) {
+    // An empty review would pass, in place of a diff that may be on its way.
+    if (!hasWork && hasWriter === undefined) throw new UserError(`${SILENT_PIPE} ${NO_INPUT}`);
+    work.notes.push(SILENT_PIPE);
+  }
   return work;
 }
 
@@ -63,7 +69,7 @@ async function awaitPipeline(stdin: Stdin): Promise<Piped> {
   const piped = await stdin.read(PIPELINE_SECONDS * 1000);
   if (!piped.isOpen) return piped;
   throw new UserError(
-    `The command before the pipe gave no diff in ${PIPELINE_SECONDS} seconds. To wait for it, run "coldread -". To review the work in progress, add "< /dev/null".`,
+    `The command before the pipe gave no diff in ${PIPELINE_SECONDS} seconds. To wait for it, run "coldread -". ${NO_INPUT}`,
   );
 }
 

@@ -6,12 +6,13 @@ const WRITABLE = 0o200;
 
 /**
  * Whether a command that started along with this one can still write to standard input, as in `a | coldread`. A pipe
- * that is merely inherited is held by an ancestor, or by something much older. Only Linux shows this.
+ * that is merely inherited is held by an ancestor, or by something much older. Only Linux shows this, so
+ * elsewhere there is no answer.
  */
-export function hasPipelineWriter(): boolean {
+export function hasPipelineWriter(): boolean | undefined {
   const pipe = ifVisible(() => readlinkSync('/proc/self/fd/0'));
   const self = statusOf('self');
-  if (!self || !pipe?.startsWith('pipe:')) return false;
+  if (!self || !pipe) return undefined;
   const ancestors = new Set([String(process.pid)]);
   for (let id: string | undefined = self.parent; id && !ancestors.has(id); id = statusOf(id)?.parent) ancestors.add(id);
 
