@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { SOUND } from '../cli/project.ts';
 import { repository } from '../support/workspace.ts';
+import { startGitHub } from './github-server.ts';
 import { FORGES, run, summaryOf } from './run.ts';
 import { open } from './server.ts';
 
@@ -40,9 +41,19 @@ describe.each(FORGES)('%s, without a full clone', (_name, start) => {
     expect(earlier(await open(forge.env()))).toEqual([]);
   });
 
-  test('a server that lacks the commits is named, and one that fails ends the command', async () => {
-    const forge = Object.assign(await takenBack(), { lacks: /commits\// });
+  test('a server that names no commit is noted', async () => {
+    const forge = Object.assign(await takenBack(), { lacks: /commits|compare/ });
     expect((await open(forge.env())).subject.notes).toContainEqual(expect.stringContaining('did not show each commit'));
+  });
+
+  test('one commit needs no showing', async () => {
+    const forge = Object.assign(await start({ 'pay.js': SOUND }, { 'notes.txt': 'Tidied.\n' }), { lacks: /commits/ });
+    expect(earlier(await open(forge.env()))).toEqual([]);
+  });
+
+  test('commits that a server does not show leave the review incomplete, and a failure ends it', async () => {
+    const forge = Object.assign(await takenBack(), { lacks: /commits\// });
+    expect(earlier(await open(forge.env()))).toEqual(['(earlier commits)']);
     forge.refusal = 422;
     await expect(open(forge.env())).rejects.toThrow('Cannot read');
   });
@@ -61,4 +72,10 @@ describe.each(FORGES)('%s, without a full clone', (_name, start) => {
     forge.repo.commit({ '.coldread.json': '{"exclude":["notes.txt"]}' });
     expect((await open(forge.env())).subject.config.exclude).toEqual(['notes.txt']);
   });
+});
+
+test('GitHub tells in its comparison that there are commits which it does not show', async () => {
+  const github = Object.assign(await startGitHub({ 'pay.js': SOUND }, { 'pay.js': LEAK }), { lacks: /commits/ });
+  github.repo.commit({ 'pay.js': SOUND, 'notes.txt': 'Tidied.\n' });
+  expect(earlier(await open(github.env()))).toEqual(['(earlier commits)']);
 });

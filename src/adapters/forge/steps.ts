@@ -17,14 +17,15 @@ const BATCH = 20;
 export interface Steps {
   /** What the commits wrote and then may have replaced. */
   versions: Iterable<SourceFile> | AsyncIterable<SourceFile>;
-  /** Stands for what is past the forge's limits. */
+  /** Stands for the commits that are known to be there, and that the forge does not show. */
   unlisted?: SourceFile;
   note?: string;
 }
 
+/** `logged` counts the commits that the forge has named elsewhere. */
 export async function readSteps(
   source: Source,
-  { head, net }: { head: string; net: Change[] },
+  { head, net, logged }: { head: string; net: Change[]; logged: number },
   isHidden: (path: string) => Promise<boolean>,
   encoding?: string,
 ): Promise<Steps> {
@@ -51,13 +52,13 @@ export async function readSteps(
   }
 
   const isCut = (commits?.length ?? 0) >= MOST_COMMITS || steps.some(({ listed }) => listed?.isAll === false);
-  const unsearched = (why: string) =>
-    `${source.name} ${why}, so a secret that a later commit removes could be missed. Run coldread in a full clone.`;
-  return {
-    versions: versions(),
-    unlisted: isCut ? unlistedPart('earlier commits', unsearched('lists only a part of them')) : undefined,
-    note: commits && steps.every(({ listed }) => listed) ? undefined : unsearched('did not show each commit'),
-  };
+  if (!isCut && commits && steps.every(({ listed }) => listed)) return { versions: versions() };
+  const lack = isCut ? 'lists only a part of the commits' : 'did not show each commit';
+  const why = `${source.name} ${lack}, so a secret that a later commit removes could be missed. Run coldread in a full clone.`;
+  // With one commit, the net change is all there is.
+  return isCut || (commits?.length ?? logged) > 1
+    ? { versions: versions(), unlisted: unlistedPart('earlier commits', why) }
+    : { versions: versions(), note: why };
 }
 
 /** From the patch alone, where that shows the added lines as they are. */
