@@ -21,7 +21,7 @@ async function prefixHere(settings: Servers, root: string | undefined, number: s
   const { targetProject, project } = settings.gitlab;
   // A fork's pipeline runs in a clone of the fork, and its merge request is the target's.
   if (targetProject) return `${targetProject}!`;
-  const prefix = (await repositoryAt(settings, root))?.prefix;
+  const prefix = (await remoteProjectAt(settings, root))?.prefix;
   if (prefix) return prefix;
   if (settings.github.repository) return `${settings.github.repository}#`;
   if (project) return `${project}!`;
@@ -31,7 +31,7 @@ async function prefixHere(settings: Servers, root: string | undefined, number: s
 }
 
 /** What the clone's remotes name: its `project` in stored state, and what stands before a number in a short address. */
-export async function repositoryAt(
+export async function remoteProjectAt(
   settings: Servers,
   root?: string,
 ): Promise<{ project: string; prefix: string } | undefined> {

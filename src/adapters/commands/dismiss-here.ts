@@ -4,7 +4,7 @@ import { findProject } from '../../input/project-folder.ts';
 import { dismiss, listDismissals, undoDismissal, type Workspace } from '../../pipeline/dismiss.ts';
 import type { StoredDismissal } from '../../store/dismissals.ts';
 import { latestReport } from '../../store/reports.ts';
-import { repositoryAt } from '../forges.ts';
+import { remoteProjectAt } from '../forges.ts';
 import { logSafe, oneLine } from '../formats/safe-text.ts';
 import { capped, count } from '../formats/summary.ts';
 import type { DismissFlags } from './dismiss.ts';
@@ -23,7 +23,7 @@ export async function dismissHere(ids: string[], flags: DismissFlags): Promise<v
 async function workspaceHere(): Promise<Workspace> {
   const settings = loadSettings();
   const { home, stateSecret } = settings;
-  return { home, stateSecret, folder: await findProject('.'), remote: (await repositoryAt(settings, '.'))?.project };
+  return { home, stateSecret, folder: await findProject('.'), remote: (await remoteProjectAt(settings, '.'))?.project };
 }
 
 const named = ({ id, file, title }: StoredDismissal): string =>

@@ -1,4 +1,4 @@
-/** Twice the largest diff, because JSON escapes lengthen it. */
+/** Four times the largest diff, because JSON escapes lengthen it. */
 export const MAX_MESSAGE_BYTES = 256 * 2 ** 20;
 
 const EDGE_BYTES = 512;
