@@ -129,7 +129,10 @@ function run(args: string[], env: NodeJS.ProcessEnv, options: GitOptions): Promi
 }
 
 /** git stopped at an object that this clone does not have. */
-export class MissingObject extends UserError {}
+class MissingObject extends UserError {}
+
+export const unlessMissingObject = <T>(asking: Promise<T>): Promise<T | undefined> =>
+  asking.catch((error: unknown) => (error instanceof MissingObject ? undefined : Promise.reject(error)));
 
 function failureOf(complaint: string): UserError {
   if (/promisor|lazy fetch/.test(complaint)) {
@@ -138,7 +141,7 @@ function failureOf(complaint: string): UserError {
     );
   }
   const message = `git failed: ${complaint.replace(/^(fatal|error): /gm, '').trim()}`;
-  return /(unable to|could not) read|is corrupt/i.test(complaint)
+  return /(unable to|could not) read|is corrupt|tree object/i.test(complaint)
     ? new MissingObject(`${message}. Check the clone with "git fsck", or clone again.`)
     : new UserError(message);
 }

@@ -2,7 +2,7 @@ import type { SourceFile } from '../core/subject.ts';
 import { isGuideline } from '../lang/path-roles.ts';
 import type { PathTest } from './exclude.ts';
 import type { Repository } from './git.ts';
-import type { Tree } from './objects.ts';
+import { isMissingFolder, type Tree } from './objects.ts';
 import { treeStore } from './revision.ts';
 import { unlistedPart } from './unread.ts';
 
@@ -17,7 +17,9 @@ export async function missingGuidelines(
   isExcluded: PathTest,
 ): Promise<SourceFile[]> {
   const applies = (guideline: string) => changed.some(({ path }) => path.startsWith(guideline.replace(/[^/]+$/, '')));
-  const guidelines = [...base.keys()].filter((path) => isGuideline(path) && !isExcluded(path) && applies(path));
+  const guidelines = [...base.keys()].filter(
+    (path) => (isGuideline(path) || isMissingFolder(path)) && !isExcluded(path) && applies(path),
+  );
   const missing: string[] = [];
   await treeStore(
     repository,

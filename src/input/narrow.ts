@@ -2,6 +2,7 @@ import { isAbsolute, join, relative, resolve } from 'node:path';
 import { UserError } from '../core/errors.ts';
 import type { Subject } from '../core/subject.ts';
 import { isInside, realPathOf, statOf, toPosix } from './disk.ts';
+import { isMissingFolder } from './objects.ts';
 import { findRepository, realRoot } from './project-folder.ts';
 import { isUnlistedPart } from './unread.ts';
 import { withoutVersion } from './withdrawn.ts';
@@ -36,7 +37,8 @@ async function partOf({ project, files, revision }: Subject, given: string, root
   const found = files.filter(
     ({ path, oldPath = path, kind }) =>
       [withoutVersion(path), oldPath].some(isWanted) ||
-      (kind === 'submodule' && targets.some((target) => isUnder(path, target))),
+      ((kind === 'submodule' || isMissingFolder(path)) &&
+        targets.some((target) => isUnder(path.replace(/\/$/, ''), target))),
   );
   if (found.length || targets.some((target) => statOf(join(top, target))) || (await revision?.list())?.some(isWanted))
     return { targets, files: found };

@@ -1,13 +1,18 @@
 import { createHash } from 'node:crypto';
 import { PROJECT_CONFIG_FILE } from '../config/project.ts';
-import { git, MissingObject, outputLines, records, type Repository } from './git.ts';
+import { git, outputLines, records, unlessMissingObject, type Repository } from './git.ts';
 import { checkTotalSize, weightOf } from './limits.ts';
 import { SAMPLE_BYTES } from './text.ts';
 
-/** The blob id of each regular file, by path. */
+/** The blob id of each regular file, by path. A folder that this clone lacks is there too, as one missing file. */
 export type Tree = ReadonlyMap<string, string>;
 
 export const isRegularMode = (mode: string | undefined): boolean => mode?.startsWith('100') ?? false;
+
+export const FOLDER_MODE = '040000';
+
+/** A folder that could not be listed stands for all that it holds, under its path and a slash. */
+export const isMissingFolder = (path: string): boolean => path.endsWith('/');
 
 export const objectId = (type: 'blob' | 'tree', bytes: Uint8Array, algorithm = 'sha1'): string =>
   createHash(algorithm).update(`${type} ${bytes.length}\0`).update(bytes).digest('hex');
@@ -26,15 +31,41 @@ const smallBlobs = new Map<string, Buffer>();
 const SMALL_BLOB_BYTES = 64 * 1024;
 const SMALL_BLOB_COUNT = 256;
 
+export interface GitEntry {
+  path: string;
+  mode: string;
+  id: string;
+}
+
+/** Every file, link and submodule of a commit, and each folder below the top whose tree this clone lacks. */
+export async function listTree(repository: Repository, id: string, folder = ''): Promise<GitEntry[]> {
+  const list = async (...flags: string[]) =>
+    records(await git(repository, ['ls-tree', ...flags, '-z', '--full-tree', id])).map((entry): GitEntry => {
+      const tab = entry.indexOf('\t');
+      const start = entry.lastIndexOf(' ', tab) + 1;
+      return { path: folder + entry.slice(tab + 1), mode: entry.slice(0, 6), id: entry.slice(start, tab) };
+    });
+  const all = await unlessMissingObject(list('-r'));
+  if (all) return all;
+  // git gives up at the first missing tree, so each folder is asked for by itself.
+  const level = await (folder ? unlessMissingObject(list()) : list());
+  if (!level) return [{ path: folder, mode: FOLDER_MODE, id }];
+  const parts = [];
+  for (const entry of level)
+    parts.push(entry.mode === FOLDER_MODE ? await listTree(repository, entry.id, `${entry.path}/`) : [entry]);
+  return parts.flat();
+}
+
 export function readTree(repository: Repository, commit: string): Promise<Tree> {
   const key = `${repository.top}:${commit}`;
   const list = async () => {
     const tree = new Map<string, string>();
-    for (const entry of records(await git(repository, ['ls-tree', '-r', '-z', '--full-tree', commit]))) {
-      const tab = entry.indexOf('\t');
-      if (isRegularMode(entry)) tree.set(entry.slice(tab + 1), entry.slice('100644 blob '.length, tab));
+    for (const { path, mode, id } of await listTree(repository, commit)) {
+      if (isRegularMode(mode) || mode === FOLDER_MODE) tree.set(path, id);
       // Settings behind a link are never read, but must not seem absent.
-      else if (entry.slice(tab + 1) === PROJECT_CONFIG_FILE) tree.set(PROJECT_CONFIG_FILE, '');
+      else if (path === PROJECT_CONFIG_FILE) tree.set(path, '');
+      // It may be fetched before the next review.
+      if (mode === FOLDER_MODE) trees.delete(key);
     }
     return tree;
   };
@@ -80,10 +111,7 @@ export async function readBlobs(
   const read = (input: string) =>
     git(repository, ['cat-file', '--batch', '--buffer'], { input, onData: batchReader(limit, onBlob), signal });
   const input = `${[...wanted].join('\n')}\n`;
-  try {
-    await read(input);
-  } catch (error) {
-    if (!(error instanceof MissingObject)) throw error;
+  if ((await unlessMissingObject(read(input))) === undefined) {
     // In a partial clone, git gives up at the first blob that it may not fetch.
     const args = ['rev-list', '--objects', '--no-walk', '--ignore-missing', '--missing=allow-any', '--stdin'];
     const present = outputLines(await git(repository, args, { input, signal }));

@@ -11,7 +11,10 @@ export interface Evidence extends Pick<Subject, 'files' | 'answersFor' | 'isWhol
   /** The file under review that has this path, or had it before a rename. */
   fileAt(path: string): SourceFile | undefined;
   sides(file: SourceFile): Sides;
-  /** The files outside the review that earlier findings are in, or may have moved to. One that is gone has no document. */
+  /**
+   * The files outside the review that earlier findings are in, or may have moved to. One that is gone has no document,
+   * and one that cannot be read has no entry.
+   */
   outside: Map<string, Document | undefined>;
   /** When a file that causes a finding was last written. */
   writtenAt(path: string): number | undefined;

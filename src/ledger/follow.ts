@@ -5,7 +5,7 @@ import type { Edit, LineRange, SourceFile } from '../core/subject.ts';
 import type { Document } from '../project/document.ts';
 import { findAnchor } from './anchor.ts';
 import { anchorOf, linesAt, NO_FIX, type Place, quoteAt, sameBase, versionOf, versionsOf } from './entry.ts';
-import { documentAt, type Evidence } from './evidence.ts';
+import { documentAt, type Evidence, isGone } from './evidence.ts';
 import { editedElsewhere, homeOf, linesIn, lostItsHome, placesOf, successorAmong } from './whereabouts.ts';
 
 /** `elsewhere` is open, but outside what this review answers for. */
@@ -74,6 +74,9 @@ async function followEdit(entry: Entry, evidence: Evidence): Promise<Entry | und
   // Removed code is mended by coming back. If it is in neither version, its removal was committed.
   if (anchor.removed) return document && (await findAnchor(document, anchor)).length ? undefined : unmoved;
 
+  // A file that is there and cannot be read says nothing of its findings.
+  if (!document && evidence.hasProject && !isGone(finding.file, evidence)) return unmoved;
+
   const newLines = evidence.changedSince(entry).flatMap(({ file: other, rows }) => {
     const { after } = evidence.sides(other);
     const isNew = (mark: string) => mark === '+' || (!mark && other.change === 'whole');
@@ -81,7 +84,7 @@ async function followEdit(entry: Entry, evidence: Evidence): Promise<Entry | und
   });
   // The line that it may have become outside its own function.
   const heir = successorAmong(entry, newLines) ?? (await editedElsewhere(entry, evidence));
-  if (!document) return heir ? pointAt(heir, entry, evidence) : (file ?? evidence.hasProject) ? undefined : unmoved;
+  if (!document) return heir ? pointAt(heir, entry, evidence) : isGone(finding.file, evidence) ? undefined : unmoved;
 
   const isInFull = file !== undefined && (await showsAllOf(entry, file, evidence));
   const gainedNothing = isInFull && evidence.isCut(file) && !newLines.some((row) => row.document === document);

@@ -5,6 +5,7 @@ import type { Entry, Session } from '../core/entry.ts';
 import { additionOf, overlaps } from '../core/lines.ts';
 import { memoize } from '../core/memoize.ts';
 import type { SourceFile } from '../core/subject.ts';
+import { isMissingFolder } from '../input/objects.ts';
 import { rangeOf, sameBase, versionsOf } from '../ledger/entry.ts';
 import { documentAt, type Evidence } from '../ledger/evidence.ts';
 import { clueBeside, clueTo } from '../ledger/whereabouts.ts';
@@ -55,7 +56,10 @@ export async function gatherEvidence(
   const fileAt = (path: string) => project.file(path) ?? renamed.get(path);
   const outside = new Map<string, Document | undefined>();
   const read = async (path: string) => {
-    if (!fileAt(path)) outside.set(path, await project.open(path));
+    if (fileAt(path)) return;
+    const document = await project.open(path);
+    const holds = (listed: string) => (isMissingFolder(listed) ? path.startsWith(listed) : listed === path);
+    if (document || !(await subject.revision?.list())?.some(holds)) outside.set(path, document);
   };
   const followed = open.flatMap((entry) => [entry, ...(entry.linked ?? [])]);
   for (const path of new Set([...paths, ...followed.flatMap(({ finding, cause }) => [finding.file, cause])]))

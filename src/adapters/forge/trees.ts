@@ -4,7 +4,7 @@ import { once } from '../../core/memoize.ts';
 import { LINK_MODE } from '../../input/compare.ts';
 import { isProjectPath } from '../../input/disk.ts';
 import { MAX_CONTEXT_BYTES } from '../../input/limits.ts';
-import { isRegularMode } from '../../input/objects.ts';
+import { FOLDER_MODE, isRegularMode } from '../../input/objects.ts';
 import { count } from '../formats/summary.ts';
 import { optional } from './errors.ts';
 import type { Source, TreeEntry } from './forge.ts';
@@ -13,7 +13,6 @@ import { LARGEST_UPLOAD, type Snapshot, type Surroundings } from './history.ts';
 /** A commit's entries by path. A folder is an entry only when it was not opened. */
 export type Tree = Map<string, TreeEntry>;
 
-export const FOLDER_MODE = '040000';
 const MAX_SEARCHED_SIZE = 100_000;
 
 /** Of a commit that is too large to list at once, only the folders that hold `needed` paths are opened. */

@@ -2,12 +2,13 @@ import { join } from 'node:path';
 import { UserError } from '../../core/errors.ts';
 import { SUBMODULE_MODE, type FileEntry } from '../compare.ts';
 import { locator, statOf } from '../disk.ts';
-import { git, MissingObject, records, type Repository } from '../git.ts';
+import { git, outputLines, records, unlessMissingObject, type Repository } from '../git.ts';
 import { listRepository } from '../listing.ts';
-import { objectId } from '../objects.ts';
+import { listTree, objectId } from '../objects.ts';
 import { repositoryAt } from '../project-folder.ts';
 import { readRef } from '../refs.ts';
 import type { Bounds } from './bounds.ts';
+import { compareListings } from './missing-folders.ts';
 
 /** A changed file, before its content is read. */
 export interface Change extends FileEntry {
@@ -21,6 +22,7 @@ export interface Change extends FileEntry {
   isRepository?: boolean;
 }
 
+const RAW = ['--raw', '-z', '--no-abbrev'];
 const CHANGES: Record<string, Change['change']> = { A: 'added', D: 'deleted', R: 'renamed', C: 'copied' };
 
 export async function listChanges(
@@ -28,20 +30,10 @@ export async function listChanges(
   { from, to }: Bounds,
   signal?: AbortSignal,
 ): Promise<Change[]> {
-  const raw = async (command: string, ...args: string[]) => {
-    const list = (...renames: string[]) =>
-      git(repository, [command, '--raw', '-z', '--no-abbrev', ...renames, ...args, '--'], { signal });
-    // To find a file that was moved and edited, git must read both versions.
-    const withoutReading = (error: unknown) =>
-      error instanceof MissingObject ? list('--find-renames=100%') : Promise.reject(error);
-    return parseRaw(await list('--find-renames', '-l1000').catch(withoutReading));
-  };
-  const start = from ?? (await emptyTree(repository));
-  if (to === 'index') return raw('diff-index', '--cached', '--ita-invisible-in-index', start);
-  if (to !== 'work') return raw('diff-tree', '-r', start, to.commit);
+  if (to !== 'work') return trackedChanges(repository, { from, to }, signal);
 
   const [tracked, others, submodules] = await Promise.all([
-    raw('diff-index', start),
+    trackedChanges(repository, { from, to }, signal),
     git(repository, ['ls-files', '-z', '--others', '--exclude-standard'], { signal }),
     dirtySubmodules(repository, signal),
   ]);
@@ -58,26 +50,64 @@ export async function listChanges(
   return [...changes.values()];
 }
 
-/** What the next commit would change. */
-export async function stagedChanges(repository: Repository, signal?: AbortSignal): Promise<Change[]> {
-  if (!(await readRef(repository, 'HEAD'))) return [];
-  const flags = ['--raw', '-z', '--no-abbrev', '--cached', '--ita-invisible-in-index', '--diff-filter=u'];
-  return parseRaw(await git(repository, ['diff-index', ...flags, 'HEAD', '--'], { signal }));
+async function trackedChanges(
+  repository: Repository,
+  { from, to }: Bounds,
+  signal?: AbortSignal,
+  flags: string[] = [],
+): Promise<Change[]> {
+  const cached = to === 'index' ? ['--cached', '--ita-invisible-in-index'] : [];
+  const [command, end] = typeof to === 'string' ? [['diff-index', ...cached], []] : [['diff-tree', '-r'], [to.commit]];
+  const since = async (start: string, ...renames: string[]) =>
+    parseRaw(await git(repository, [...command, ...RAW, ...flags, ...renames, start, ...end, '--'], { signal }));
+  const start = from ?? (await emptyTree(repository));
+  // To find a file that was moved and edited, git must read both versions.
+  const changes =
+    (await unlessMissingObject(since(start, '--find-renames', '-l1000'))) ??
+    (await unlessMissingObject(since(start, '--find-renames=100%')));
+  if (changes) return changes;
+
+  const asVersion = ({ path, afterId, afterMode }: Change) => ({ path, id: afterId, mode: afterMode });
+  const after =
+    typeof to === 'string'
+      ? (await since(await emptyTree(repository))).map(asVersion)
+      : await listTree(repository, to.commit);
+  return compareListings(await listTree(repository, start), after);
 }
 
-/** What each of the commits between two ends changes, oldest first. */
+/** What the next commit would change, apart from files with a conflict. */
+export async function stagedChanges(repository: Repository, signal?: AbortSignal): Promise<Change[]> {
+  const head = await readRef(repository, 'HEAD');
+  if (!head) return [];
+  const changes = await trackedChanges(repository, { from: head.commit, to: 'index' }, signal, ['--diff-filter=u']);
+  return changes.flatMap((change) => (change.oldPath ? split(change) : change));
+}
+
+/** What each of the commits between two ends changes, oldest first. One that git cannot list is an error, unless `onMissing` is there to be told. */
 export async function listSteps(
   repository: Repository,
   from: string | undefined,
   to: string,
   signal?: AbortSignal,
+  onMissing?: () => void,
 ): Promise<Change[]> {
   const range = from ? [to, `^${from}`] : [to];
-  const input = await git(repository, ['rev-list', '--no-merges', '--topo-order', '--reverse', ...range, '--'], {
-    signal,
-  });
-  const flags = ['--stdin', '--no-commit-id', '--root', '-r', '--raw', '-z', '--no-abbrev', '--find-renames=100%'];
-  return parseRaw(await git(repository, ['diff-tree', ...flags], { input, signal }));
+  const commits = outputLines(
+    await git(repository, ['rev-list', '--no-merges', '--topo-order', '--reverse', ...range, '--'], { signal }),
+  );
+  const flags = ['--stdin', '--no-commit-id', '--root', '-r', ...RAW, '--find-renames=100%'];
+  const list = async (some: string[]) =>
+    parseRaw(await git(repository, ['diff-tree', ...flags], { input: `${some.join('\n')}\n`, signal }));
+  if (!commits.length) return [];
+  const all = await (onMissing ? unlessMissingObject(list(commits)) : list(commits));
+  if (all) return all;
+  const parts = [];
+  for (const commit of commits) {
+    const changes = await unlessMissingObject(list([commit]));
+    if (changes) parts.push(changes);
+    else onMissing?.();
+  }
+  return parts.flat();
 }
 
 async function emptyTree(repository: Repository): Promise<string> {

@@ -7,7 +7,7 @@ import { intentBetween } from '../intent.ts';
 import { checkFileCount } from '../limits.ts';
 import { readLinks } from '../links.ts';
 import { missingGuidelines } from '../missing-guidelines.ts';
-import { isRegularMode, readTree, type Tree } from '../objects.ts';
+import { FOLDER_MODE, isMissingFolder, isRegularMode, readTree, type Tree } from '../objects.ts';
 import { findRepository } from '../project-folder.ts';
 import { readRef } from '../refs.ts';
 import { diskStore, excludedPart, hiding, openRevision, treeStore } from '../revision.ts';
@@ -25,6 +25,9 @@ const STAGED_ONLY =
 const MISSING_CONTEXT =
   'This clone lacks the content of some unchanged files, so they were not searched for callers and definitions.';
 
+const UNSEARCHED =
+  'some of their folders or files are missing from this clone or too large, so they were not searched for secrets; run "git log -p" on the range first';
+
 /** Reads a range, the staged changes or the work in progress. */
 export async function loadChanges(input: GitInput, root: string, signal?: AbortSignal): Promise<Subject> {
   const repository = openRepository(root);
@@ -37,12 +40,14 @@ export async function loadChanges(input: GitInput, root: string, signal?: AbortS
   const isWork = to === 'work';
   const newest = typeof to === 'string' ? head?.commit : to.commit;
   const baseTree = once(async (): Promise<Tree> => (from ? readTree(repository, from) : new Map()));
+  let hasUnsearched = false;
+  const onUnread = () => void (hasUnsearched = true);
   const [listed, staged, settings, intent, steps] = await Promise.all([
     listChanges(repository, bounds, signal),
     isWork && !bounds.adjust ? stagedChanges(repository, signal) : [],
     readSettings(repository, bounds, newest, baseTree),
     newest && intentBetween(repository, from, newest, signal),
-    newest && newest !== from ? listSteps(repository, from, newest, signal) : [],
+    newest && newest !== from ? listSteps(repository, from, newest, signal, onUnread) : [],
   ]);
   checkFileCount(listed.length);
   const changes = (await bounds.adjust?.(listed)) ?? listed;
@@ -57,16 +62,18 @@ export async function loadChanges(input: GitInput, root: string, signal?: AbortS
   for (const change of takenBack(staged, files, await baseTree()))
     if (!screen.isKeptBack(change.path))
       files.push({ ...describeFile(change), unread: { status: 'unreviewed', why: STAGED_ONLY } });
-  const earlier = earlierVersions(repository, { steps, net: listed }, isHidden, options);
+  const earlier = earlierVersions(repository, { steps, net: listed }, isHidden, { ...options, onUnread });
   const withdrawn = await withdrawnSecrets(earlier, files, signal);
   files.push(...withdrawn);
   if (bounds.ifEmpty && files.every(({ unread }) => unread?.why === PRIVATE)) throw new UserError(bounds.ifEmpty);
   if (bounds.gap) files.push(unlistedPart('earlier commits', bounds.gap));
+  if (hasUnsearched) files.push(unlistedPart('commits in between', UNSEARCHED));
   files.push(...(await missingGuidelines(repository, await baseTree(), toRead, settings.isExcluded)));
 
   const note = bounds.note ?? (isWork && !files.length ? 'Nothing differs from the base.' : undefined);
   const notes = [...(note ? [note] : []), ...(withdrawn.length ? [WITHDRAWN] : [])];
   const noteMissing = once(() => notes.push(MISSING_CONTEXT));
+  if (!isWork && [...(await baseTree()).keys()].some(isMissingFolder)) noteMissing();
   const changedTree = once(async () => withChanges(await baseTree(), changes));
   const store = isWork ? diskStore(repository.top) : treeStore(repository, changedTree, noteMissing);
   return {
@@ -104,6 +111,7 @@ function openRepository(root: string): Repository {
 function withChanges(base: Tree, changes: Change[]): Tree {
   const tree = new Map(base);
   for (const { path, oldPath, change } of changes) tree.delete(change === 'renamed' && oldPath ? oldPath : path);
-  for (const { path, afterId, afterMode } of changes) if (afterId && isRegularMode(afterMode)) tree.set(path, afterId);
+  for (const { path, afterId, afterMode } of changes)
+    if (afterId && (isRegularMode(afterMode) || afterMode === FOLDER_MODE)) tree.set(path, afterId);
   return tree;
 }

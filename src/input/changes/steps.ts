@@ -11,7 +11,7 @@ export async function* earlierVersions(
   repository: Repository,
   { steps, net }: { steps: Change[]; net: Change[] },
   isHidden: (path: string) => boolean | Promise<boolean>,
-  options: { encoding?: string; signal?: AbortSignal },
+  options: { encoding?: string; signal?: AbortSignal; onUnread?: () => void },
 ): AsyncGenerator<SourceFile> {
   const known = new Set(net.flatMap(({ beforeId, afterId }) => [beforeId, afterId]));
   const wanted = [];
@@ -20,6 +20,9 @@ export async function* earlierVersions(
     if (isRegularMode(afterMode) && afterId !== beforeId && !known.has(afterId) && !(await isHidden(path)))
       wanted.push(step);
   }
-  for (let start = 0; start < wanted.length; start += BATCH)
-    yield* await readChanges(repository, wanted.slice(start, start + BATCH), { ...options, isWork: false });
+  for (let start = 0; start < wanted.length; start += BATCH) {
+    const versions = await readChanges(repository, wanted.slice(start, start + BATCH), { ...options, isWork: false });
+    if (versions.some(({ unread }) => unread?.status === 'unreviewed')) options.onUnread?.();
+    yield* versions;
+  }
 }

@@ -17,7 +17,8 @@ export interface Checkout {
   /** Absent outside git, like `head`. */
   repository?: Repository;
   commit?: string;
-  tracks(path: string): boolean;
+  /** The files of `commit`. */
+  tree: Tree;
   head?: Store;
   links?: Subject['links'];
   /** What to put before the diff's paths, which may start at the root instead of at the top level. */
@@ -40,7 +41,7 @@ export async function openCheckout(root: string, signal?: AbortSignal): Promise<
     disk,
     repository,
     commit,
-    tracks: (path) => tree.has(path),
+    tree,
     head: repository && treeStore(repository, async () => tree),
     links: repository && commit ? once(() => readLinks(repository, commit)) : undefined,
     prefixFor(paths) {

@@ -46,7 +46,7 @@ export async function readInstructions(checkout: Checkout | undefined, patches: 
 async function settingsOf(checkout: Checkout, base: Store, isChanged: boolean): Promise<ProjectConfig> {
   if (!checkout.head && !isChanged) return settingsOnDisk(checkout.folder);
   const [bytes] = await base.load([PROJECT_CONFIG_FILE]);
-  return settingsFrom(bytes, checkout.tracks(PROJECT_CONFIG_FILE) && !isChanged);
+  return settingsFrom(bytes, checkout.tree.has(PROJECT_CONFIG_FILE) && !isChanged);
 }
 
 async function withoutAdded(patterns: string[], patches: Patch[]): Promise<string[]> {

@@ -7,6 +7,7 @@ import { crossesExclusion } from '../exclude.ts';
 import { FILTERED, filteredTest } from '../filters.ts';
 import { intentOf } from '../intent.ts';
 import { overLimit } from '../limits.ts';
+import { missingGuidelines } from '../missing-guidelines.ts';
 import { NO_PROJECT } from '../project-folder.ts';
 import { excludedPart, hiding, openRevision, overlay, type Store } from '../revision.ts';
 import { readBump } from '../submodule.ts';
@@ -110,6 +111,9 @@ export async function loadDiff(text: string, root: string, signal?: AbortSignal)
     path: prefix + file.path,
   }));
   if (cut) files.push(missingRest(cut));
+
+  if (checkout?.repository)
+    files.push(...(await missingGuidelines(checkout.repository, checkout.tree, toRead, isExcluded)));
 
   const merges = await hiddenMerges(diff.commits, checkout?.repository);
   const messages = diff.commits.filter(({ hasPatch }) => hasPatch).map(commitMessage);

@@ -1,4 +1,5 @@
 import type { Revision, Subject } from '../../core/subject.ts';
+import { isMissingFolder } from '../../input/objects.ts';
 import { languageOf } from '../../lang/languages.ts';
 
 /** One version of a file, as far as it is known. */
@@ -36,7 +37,8 @@ export async function textsHolding(
     const among = (await revision.list()).filter(isSearched);
     const found = await textsOf(revision, await revision.search(strings, among));
     for await (const { path, text } of revision.passedOver?.(among) ?? []) {
-      if (text === undefined && languageOf(path)) found.push({ path, text: strings.join('\n'), isUnknown: true });
+      if (text === undefined && (languageOf(path) || isMissingFolder(path)))
+        found.push({ path, text: strings.join('\n'), isUnknown: true });
       else if (text && strings.some((string) => text.includes(string))) found.push({ path, text });
     }
     return found;

@@ -5,10 +5,11 @@ import type { SourceFile } from '../../../core/subject.ts';
 import type { Change } from '../../../input/changes/list.ts';
 import { compareVersions, SUBMODULE_MODE } from '../../../input/compare.ts';
 import { checkTotalSize, MAX_FILE_BYTES } from '../../../input/limits.ts';
+import { FOLDER_MODE } from '../../../input/objects.ts';
 import { optional } from '../errors.ts';
 import type { Commits, Source, TreeEntry } from '../forge.ts';
 import { type History, LARGEST_UPLOAD, oversized, USE_A_CLONE } from '../history.ts';
-import { FOLDER_MODE, readTree, snapshotOf, surroundings, type Tree } from '../trees.ts';
+import { readTree, snapshotOf, surroundings, type Tree } from '../trees.ts';
 import type { listFiles } from './pulls.ts';
 
 const MAX_CHANGES = 10_000;

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { Patch } from '../../../input/diff/patch.ts';
+import { FOLDER_MODE } from '../../../input/objects.ts';
 import { ForgeError, optional } from '../errors.ts';
 import type { Facts, Source, TreeEntry } from '../forge.ts';
 import { listedPatch } from '../history.ts';
-import { FOLDER_MODE } from '../trees.ts';
 import type { Api } from './client.ts';
 
 const MOST_FOLDERS = 1000;
