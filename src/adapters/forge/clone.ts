@@ -33,9 +33,9 @@ export async function localHistory(clone: Clone, commits: Commits, signal?: Abor
   const changes = await listChanges(clone, { from, to: { commit: head } }, signal);
   // Where history is cut, a commit seems to add every file.
   const isShallow = (await git(clone, ['rev-parse', '--is-shallow-repository'])).trim() === 'true';
-  const versions: History['earlierVersions'] = async function* (isHidden, encoding) {
-    const steps = await listSteps(clone, from, head, signal);
-    yield* earlierVersions(clone, { steps, net: changes }, isHidden, { encoding, signal });
+  const versions: History['earlierVersions'] = async function* (isHidden, encoding, onUnread) {
+    const steps = await listSteps(clone, from, head, signal, onUnread);
+    yield* earlierVersions(clone, { steps, net: changes }, isHidden, { encoding, signal, onUnread });
   };
   return {
     changes,

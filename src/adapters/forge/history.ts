@@ -34,7 +34,11 @@ export interface History extends Surroundings {
   changes: Change[];
   read(changes: Change[], encoding?: string): Promise<SourceFile[]>;
   /** What its commits wrote and then replaced. Only a full clone tells at once. */
-  earlierVersions?(isHidden: (path: string) => Promise<boolean>, encoding?: string): AsyncIterable<SourceFile>;
+  earlierVersions?(
+    isHidden: (path: string) => Promise<boolean>,
+    encoding?: string,
+    onUnread?: () => void,
+  ): AsyncIterable<SourceFile>;
   /** Stands for the changed files that could not even be listed. */
   unlisted?: SourceFile;
   /** The tip of the target branch, if it is at hand. */

@@ -1,6 +1,7 @@
 import { PROJECT_CONFIG_FILE } from '../../config/project.ts';
 import type { ProjectConfig, Revision, SourceFile, Subject } from '../../core/subject.ts';
 import type { Change } from '../../input/changes/list.ts';
+import { unsearchedCommits } from '../../input/changes/steps.ts';
 import { split } from '../../input/changes/list.ts';
 import { ENCRYPTED, isSubmodule, pathsOf } from '../../input/compare.ts';
 import { encryptedAmong, type EncryptionTest, markedEncrypted, storedDrivers } from '../../input/encryption.ts';
@@ -58,7 +59,7 @@ export async function loadPullRequest(
   const isExcluded = excluder(config.exclude);
   const isHidden = async (path: string) => isExcluded(path) || isEncrypted(path);
   const steps: Steps = history.earlierVersions
-    ? { versions: history.earlierVersions(isHidden, config.encoding) }
+    ? { versions: history.earlierVersions(isHidden, config.encoding, () => (steps.unlisted = unsearchedCommits())) }
     : await readSteps(
         forge,
         { head: facts.head, net: history.changes, logged: log.messages.length },

@@ -17,16 +17,13 @@ import { findBounds, type GitInput } from './bounds.ts';
 import { listChanges, listSteps, stagedChanges, type Change } from './list.ts';
 import { readChanges } from './read.ts';
 import { readSettings, screenChanges } from './screen.ts';
-import { earlierVersions } from './steps.ts';
+import { earlierVersions, unsearchedCommits } from './steps.ts';
 
 const STAGED_ONLY =
   'a change is staged that the working tree takes back, and a commit would keep it; review it with --staged, or run "git add" on it';
 
 const MISSING_CONTEXT =
   'This clone lacks the content of some unchanged files, so they were not searched for callers and definitions.';
-
-const UNSEARCHED =
-  'some of their folders or files are missing from this clone or too large, so they were not searched for secrets; run "git log -p" on the range first';
 
 /** Reads a range, the staged changes or the work in progress. */
 export async function loadChanges(input: GitInput, root: string, signal?: AbortSignal): Promise<Subject> {
@@ -67,7 +64,7 @@ export async function loadChanges(input: GitInput, root: string, signal?: AbortS
   files.push(...withdrawn);
   if (bounds.ifEmpty && files.every(({ unread }) => unread?.why === PRIVATE)) throw new UserError(bounds.ifEmpty);
   if (bounds.gap) files.push(unlistedPart('earlier commits', bounds.gap));
-  if (hasUnsearched) files.push(unlistedPart('commits in between', UNSEARCHED));
+  if (hasUnsearched) files.push(unsearchedCommits());
   files.push(...(await missingGuidelines(repository, await baseTree(), toRead, settings.isExcluded)));
 
   const note = bounds.note ?? (isWork && !files.length ? 'Nothing differs from the base.' : undefined);

@@ -1,10 +1,17 @@
 import type { SourceFile } from '../../core/subject.ts';
 import type { Repository } from '../git.ts';
 import { isRegularMode } from '../objects.ts';
+import { unlistedPart } from '../unread.ts';
 import type { Change } from './list.ts';
 import { readChanges } from './read.ts';
 
 const BATCH = 200;
+
+export const unsearchedCommits = (): SourceFile =>
+  unlistedPart(
+    'commits in between',
+    'some of their folders or files are missing from this clone or too large, so they were not searched for secrets; run "git log -p" on the range first',
+  );
 
 /** The versions that commits made and that the net change does not show. Few are held in memory at once. */
 export async function* earlierVersions(
