@@ -23,6 +23,7 @@ const tokensIn = (code: string) => new Set(code.slice(0, 1000).match(/[\p{L}\p{N
 /** The same for code, whose numbers and operators count too. */
 export const codeLikeness = (a: string, b: string): number => shareInCommon(tokensIn(a), tokensIn(b));
 
+export const escapeRegExp = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+
 /** Matches any of these literal strings. */
-export const anyOf = (strings: string[]): RegExp =>
-  new RegExp(strings.map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')).join('|'));
+export const anyOf = (strings: string[]): RegExp => new RegExp(strings.map(escapeRegExp).join('|'));

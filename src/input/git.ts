@@ -131,6 +131,10 @@ function run(args: string[], env: NodeJS.ProcessEnv, options: GitOptions): Promi
 /** git stopped at an object that this clone does not have. */
 class MissingObject extends UserError {}
 
+/** For questions that may go unanswered. Our own errors and cancellations still come through. */
+export const unlessGitFails = <T>(asking: Promise<T>): Promise<T | undefined> =>
+  asking.catch((error: unknown) => (error instanceof UserError ? undefined : Promise.reject(error)));
+
 export const unlessMissingObject = <T>(asking: Promise<T>): Promise<T | undefined> =>
   asking.catch((error: unknown) => (error instanceof MissingObject ? undefined : Promise.reject(error)));
 

@@ -1,8 +1,7 @@
-import { UserError } from '../core/errors.ts';
 import type { SourceFile } from '../core/subject.ts';
 import { describeFile, type FileEntry } from './compare.ts';
 import { locator, statOf } from './disk.ts';
-import { git, outputLines } from './git.ts';
+import { git, outputLines, unlessGitFails } from './git.ts';
 import { repositoryAt } from './project-folder.ts';
 
 const MOST_COMMITS = 200;
@@ -23,10 +22,12 @@ export async function readBump(
   if (!submodule || from === to || ![from ?? to, to].every((id) => /^[\da-f]{40,64}$/.test(id))) return undefined;
   const range = ['--left-right', from ? `${from}...${to}` : to, '--'];
   const most = from ? MOST_COMMITS : MOST_COMMITS_WHEN_NEW;
-  const answers = await Promise.all([
-    git(submodule, ['rev-list', '--count', ...range]),
-    git(submodule, ['rev-list', `--max-count=${most}`, '--reverse', '--format=%m %h %<(200,trunc)%s', ...range]),
-  ]).catch((error: unknown) => (error instanceof UserError ? undefined : Promise.reject(error)));
+  const answers = await unlessGitFails(
+    Promise.all([
+      git(submodule, ['rev-list', '--count', ...range]),
+      git(submodule, ['rev-list', `--max-count=${most}`, '--reverse', '--format=%m %h %<(200,trunc)%s', ...range]),
+    ]),
+  );
   if (!answers) return undefined;
 
   const [lost = 0, gained = 0] = outputLines(answers[0].replace('\t', '\n')).map(Number);

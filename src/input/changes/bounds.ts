@@ -5,7 +5,7 @@ import { git, type Repository } from '../git.ts';
 import { findCommits, findMergeBase } from '../objects.ts';
 import { isShallow, readRef, type Ref } from '../refs.ts';
 import { findDefaultBranch, listBranches, pushedElsewhere, tipsOf } from './default-branch.ts';
-import { type Change, listChanges } from './list.ts';
+import { type Change, isDirty, listChanges } from './list.ts';
 
 export type GitInput =
   | { kind: 'range'; range: string }
@@ -78,12 +78,7 @@ async function hasWork(repository: Repository, head: Ref): Promise<boolean> {
   ]);
   if (work && work.from !== head.commit) return true;
   // A pipeline runs on the default branch or on none, and what it leaves lying around is no work.
-  if (head.name === 'HEAD' || head.name === local?.name) return false;
-  const changes = await Promise.all([
-    git(repository, ['diff-index', '--numstat', 'HEAD', '--']),
-    git(repository, ['ls-files', '--others', '--exclude-standard']),
-  ]);
-  return changes.some(Boolean);
+  return head.name !== 'HEAD' && head.name !== local?.name && isDirty(repository);
 }
 
 /** A stash keeps its untracked files in a third parent. */

@@ -133,6 +133,15 @@ function parseRaw(output: string): Change[] {
   return changes;
 }
 
+/** Whether anything is uncommitted or untracked. */
+export async function isDirty(repository: Repository, signal?: AbortSignal): Promise<boolean> {
+  const outputs = await Promise.all([
+    git(repository, ['diff-index', '--numstat', 'HEAD', '--'], { signal }),
+    git(repository, ['ls-files', '--others', '--exclude-standard'], { signal }),
+  ]);
+  return outputs.some(Boolean);
+}
+
 /** Asks each submodule through the hardened function, which git's own recursion would bypass. */
 async function dirtySubmodules(repository: Repository, signal?: AbortSignal): Promise<string[]> {
   if (!statOf(join(repository.top, '.gitmodules'))) return [];
@@ -141,12 +150,7 @@ async function dirtySubmodules(repository: Repository, signal?: AbortSignal): Pr
   for (const [path, state] of await listRepository(repository, signal)) {
     const place = state === 'repository' && locate(path);
     const submodule = place && statOf(place)?.isDirectory() && repositoryAt(place);
-    if (!submodule || !(await readRef(submodule, 'HEAD'))) continue;
-    const outputs = await Promise.all([
-      git(submodule, ['diff-index', '--numstat', 'HEAD', '--'], { signal }),
-      git(submodule, ['ls-files', '--others', '--exclude-standard'], { signal }),
-    ]);
-    if (outputs.some(Boolean)) dirty.push(path);
+    if (submodule && (await readRef(submodule, 'HEAD')) && (await isDirty(submodule, signal))) dirty.push(path);
   }
   return dirty;
 }

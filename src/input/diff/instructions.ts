@@ -1,10 +1,9 @@
 import { PROJECT_CONFIG_FILE } from '../../config/project.ts';
-import { UserError } from '../../core/errors.ts';
 import type { ProjectConfig } from '../../core/subject.ts';
 import { isGuideline } from '../../lang/path-roles.ts';
 import { targetExclusions } from '../changes/targets.ts';
 import { anyExcluder, excluder, type PathTest } from '../exclude.ts';
-import { git } from '../git.ts';
+import { git, unlessGitFails } from '../git.ts';
 import { overlay, type Store } from '../revision.ts';
 import { exclusionsIn, exclusionsOnDisk, settingsFrom, settingsOnDisk } from '../settings.ts';
 import { decode } from '../text.ts';
@@ -89,13 +88,10 @@ async function storedText({ repository, commit }: Checkout, patch: Patch): Promi
   const lastEdit = async () => (await git(repository, ['rev-list', '--max-count=1', commit, '--', oldPath])).trim();
   const id = /^[\da-f]{7,64}$/.test(beforeId) ? beforeId : `${await lastEdit()}^:${oldPath}`;
   const chunks: Buffer[] = [];
-  try {
-    if (!(await git(repository, ['log', '-1', '--format=%H', `--find-object=${id}`, commit, '--', oldPath])))
-      return undefined;
-    await git(repository, ['cat-file', 'blob', id], { onData: (chunk) => chunks.push(chunk) });
-  } catch (error) {
-    if (error instanceof UserError) return undefined;
-    throw error;
-  }
-  return (await decode(Buffer.concat(chunks))).text;
+  const search = ['log', '-1', '--format=%H', `--find-object=${id}`, commit, '--', oldPath];
+  if (!(await unlessGitFails(git(repository, search)))) return undefined;
+  const read = await unlessGitFails(
+    git(repository, ['cat-file', 'blob', id], { onData: (chunk) => chunks.push(chunk) }),
+  );
+  return read === undefined ? undefined : (await decode(Buffer.concat(chunks))).text;
 }

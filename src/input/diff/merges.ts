@@ -1,6 +1,5 @@
-import { UserError } from '../../core/errors.ts';
 import type { SourceFile } from '../../core/subject.ts';
-import { git, outputLines, type Repository } from '../git.ts';
+import { git, outputLines, unlessGitFails, type Repository } from '../git.ts';
 import { findCommits, findMergeBase } from '../objects.ts';
 import { unlistedPart } from '../unread.ts';
 import { idOf, looksLikeMerge, type Commit } from './commits.ts';
@@ -55,8 +54,6 @@ async function onlyJoins(repository: Repository, merge: string, parents: string[
       /(?<=\n)(?:index |@@ )[^\n]*\n/g,
       '',
     );
-  return Promise.all([patch(base, second), patch(first, merge)]).then(
-    ([brought, made]) => brought === made,
-    (error: unknown) => (error instanceof UserError ? false : Promise.reject(error)),
-  );
+  const patches = await unlessGitFails(Promise.all([patch(base, second), patch(first, merge)]));
+  return patches !== undefined && patches[0] === patches[1];
 }

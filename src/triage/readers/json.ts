@@ -32,10 +32,10 @@ export function jsonReader(path: string): FormatReader {
         }
         if (hasComments && /^[}\]]$/.test(token) && tokens.at(-1)?.key === ',')
           [tokens, code].forEach((list) => list.pop());
-        tokens.push({ key: token.includes('\\') ? (unescaped(token) ?? token) : token, line });
+        tokens.push({ key: token.includes('\\') && isJson(token) ? JSON.stringify(JSON.parse(token)) : token, line });
         code.push(token);
       }
-      return extent !== 'whole' || unescaped(hasComments ? code.join(' ') : text) ? tokens : undefined;
+      return extent !== 'whole' || isJson(hasComments ? code.join(' ') : text) ? tokens : undefined;
     },
   };
 }
@@ -57,12 +57,11 @@ function sortedTranslations(text: string): string | undefined {
   }
 }
 
-/** Nothing when the text is not JSON. */
-function unescaped(json: string): string | undefined {
+function isJson(text: string): boolean {
   try {
-    const value: unknown = JSON.parse(json);
-    return typeof value === 'string' ? JSON.stringify(value) : 'valid';
+    JSON.parse(text);
+    return true;
   } catch {
-    return undefined;
+    return false;
   }
 }

@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import { pace } from '../../core/pace.ts';
 import type { Subject } from '../../core/subject.ts';
+import { escapeRegExp } from '../../core/words.ts';
 import { lockFormatOf } from '../../lang/lockfiles/formats.ts';
 import { isGenerated, isTranslation } from '../../lang/path-roles.ts';
 import { describeLoader, workingLines } from './loaders.ts';
 import type { LoadTest } from './loading.ts';
 import { mentionFinder, pathsByMention } from './mentions.ts';
-import { changedTexts, escapeRegExp, projectPaths, textsHolding } from './texts.ts';
+import { changedTexts, projectPaths, textsHolding } from './texts.ts';
 
 export interface Load {
   path: string;

@@ -1,6 +1,6 @@
 // Finds the words of a text that may be paths. It parses no language, so it errs towards finding too many.
 import { posix } from 'node:path';
-import { escapeRegExp } from './texts.ts';
+import { escapeRegExp } from '../../core/words.ts';
 
 /** A word that may stand for a file, a folder or a set of files. */
 export interface Mention {

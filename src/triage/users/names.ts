@@ -3,11 +3,12 @@ import { posix } from 'node:path';
 import { memoizeWeakly } from '../../core/memoize.ts';
 import { pace } from '../../core/pace.ts';
 import type { SourceFile, Subject } from '../../core/subject.ts';
+import { escapeRegExp } from '../../core/words.ts';
 import { isProse, isStyleSheet } from '../../lang/path-roles.ts';
 import { styleNamesOf } from '../styles/names.ts';
 import { findLoads } from './find-loads.ts';
 import { loadsByPattern } from './loading.ts';
-import { escapeRegExp, type FileText, textsHolding } from './texts.ts';
+import { type FileText, textsHolding } from './texts.ts';
 
 /** Sass names "_card.scss" as "card", and sites link to a page without its extension. */
 const nameOf = (path: string) =>

@@ -46,5 +46,3 @@ export async function textsHolding(
   const parts = [subject.revision ?? subject.base, subject.excluded].filter((part) => part !== undefined);
   return (await Promise.all(parts.map(search))).flat();
 }
-
-export const escapeRegExp = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
