@@ -20,7 +20,7 @@ const REDACTS =
   /\b(?:g?sed|g?awk|perl|grep|[jy]q)\b|redact|scrub|saniti[sz]|strip|clean|remov|mask|hide|ignore|private|passw|token/i;
 const SETTINGS = /conf|setting|env|local|cred|secret|key|const/i;
 
-/** A filter that takes values out changes nothing until one is written, so its past proves nothing where they may be. */
+/** A filter that strips secrets leaves a file alone until it holds one, so having left it alone so far proves nothing. */
 const mayRedact = (filter: string, path: string) =>
   REDACTS.test(filter) || SETTINGS.test(path) || !languageOf(path)?.functions.length;
 

@@ -2,7 +2,7 @@ import { isCredentialFile, isDataFile } from '../lang/path-roles.ts';
 import { decode, isText } from './text.ts';
 import { readWorkingFile } from './working-file.ts';
 
-/** Enough to keep an untracked file from being used as context. To go unreviewed, it must also be `isPrivateFile`. */
+/** The name alone keeps an untracked file out of the context. To be skipped, its content must agree: see `isPrivateFile`. */
 export const hasPrivateName = (path: string): boolean => isCredentialFile(path) || isDataFile(path);
 
 const JUDGED_BYTES = 64 * 1024;

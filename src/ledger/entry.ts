@@ -82,7 +82,7 @@ export const anchorOf = async ({ document, range, removed, path }: Place, fragme
   removed,
 });
 
-/** Changes when the code around a line does, and not when it merely moves. */
+/** A digest that changes when the code around a line does, and not when that merely moves. */
 export const basisAt = async (document: Document | undefined, line: number): Promise<string> =>
   document
     ? (await useSnippet(document, Math.min(line, document.lines.length), MARGIN_OF_A_BASIS)).digest.slice(0, 16)
@@ -103,7 +103,10 @@ export const versionsOf = memoizeWeakly(({ before, after, change, edits }: Sourc
   };
 });
 
-/** Whether two changes start from one file, as two states of a pull request do. Hunks show it by repeating an edit. */
+/**
+ * Whether two changes start from the same version of a file, as two states of a pull request do. Where only hunks are
+ * known, it is enough that both make an edit at the same place.
+ */
 export const sameBase = (a: Versions, b: Versions): boolean =>
   a.before === b.before || a.edits.some((edit) => b.edits.includes(edit));
 
@@ -119,7 +122,7 @@ export interface Placed {
   replacement?: string;
 }
 
-/** Its id is given later. */
+/** The ledger's entry for a claim. `identify` gives it its id later. */
 export async function entryOf({ claim, cause, place, current, lookUps, replacement }: Placed): Promise<Entry> {
   const { severity, category, title, description, suggestion, rule, cwe, trace, ruling } = claim;
   const finding: Finding = {

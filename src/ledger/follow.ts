@@ -46,7 +46,7 @@ export async function follow(
 
 const versionAt = (path: string, evidence: Evidence) => versionOf(documentAt(path, evidence)?.content);
 
-/** That another diff lacks a change does not prove that it was taken back. */
+/** Whether the change that caused a finding was undone. A later diff that merely leaves that file out does not show it. */
 function isTakenBack({ cause, versions }: Entry, evidence: Evidence): boolean {
   if (evidence.isWholeChange) return true;
   if (!evidence.hasProject || evidence.writtenAt(cause) === versions.written) return false;

@@ -1,5 +1,5 @@
-// A claim that is linked to a finding is in no list of a session. It is kept with that finding, so that it does not depend
-// on a model making it again.
+// A claim with the same cause as a finding is linked to it, and not reported. It is stored with that finding, so that it
+// stands again when the finding's code is gone, without a model having to make it again.
 import { short } from '../core/digest.ts';
 import { type Entry, idOf } from '../core/entry.ts';
 import { sharesCode } from './anchor.ts';

@@ -63,7 +63,7 @@ function atOnePlace(a: Entry, b: Entry): boolean {
   return isNear && sharesCode(a.anchor, b.anchor) && a.anchor.lines.join() !== b.anchor.lines.join();
 }
 
-/** A model sees a faulty line once more, in the edit that removes it, and may say of it just what it said before. */
+/** Whether a claim only repeats an earlier finding about a line that the model saw again in the edit that removes it. */
 export const isEcho = ({ gone, title }: Claim, earlier: Entry[]): boolean =>
   gone !== undefined &&
   earlier.some(

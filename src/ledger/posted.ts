@@ -10,8 +10,8 @@ import { placesOf } from './whereabouts.ts';
 const DISTINCTIVE_LENGTH = 20;
 
 /**
- * Enters the findings that a pull request's comments tell of among a session's. What this machine knows of one is
- * fuller than its comment. A dismissed one stays only while its code does.
+ * A session's entries, and those for the comments on a pull request. An entry stored on this machine is preferred to
+ * its comment, which holds less. A dismissed one stays only while its code does.
  */
 export async function withPosted(
   entries: Entry[],

@@ -4,13 +4,13 @@ import type { Balance } from './reconcile.ts';
 export const MOST_OPEN_FINDINGS = 512;
 const MOST_KNOWN_ISSUES = 1024;
 
-/** A balance as one caller is to hear it. */
+/** The findings of a review, sorted by what its session has been told already. */
 export interface News {
   fresh: Entry[];
   stillOpen: Entry[];
   fixed: Entry[];
   elsewhere: Entry[];
-  /** What the session has lost. */
+  /** A message for the report, if the session has lost its earlier findings. */
   lost?: string;
 }
 

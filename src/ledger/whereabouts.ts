@@ -19,7 +19,7 @@ const NEAR_LINES = 20;
 /** The longest piece of a quote that is still as the file had it. */
 export const clueTo = ({ finding }: Entry): string => longestPiece(finding.quote.split('\n'));
 
-/** The same of the lines around it, which still lead to it when it has been edited. */
+/** The longest piece of the lines around a quote. It still leads to the finding when the quoted line was edited. */
 export const clueBeside = ({ finding: { frame, quote } }: Entry): string =>
   longestPiece(frame?.lines.filter((line) => !quote.includes(line.trim())) ?? []);
 

@@ -60,7 +60,10 @@ export async function unprovedEdits(reader: FormatReader, full: Excerpt): Promis
 
 const isSame = (a: Token[], b: Token[]) => a.length === b.length && a.every(({ key }, index) => key === b[index]?.key);
 
-/** Spans must be asked for in order. A token that reaches into a span from above counts by its length alone. */
+/**
+ * Gives the joined keys of the tokens that start in a span of lines. Spans must be asked for in order. For a span that
+ * lies inside one long token, it gives that token's length.
+ */
 function keysBySpan(tokens: Token[], skipped: number) {
   let index = 0;
   return ([first, end]: [number, number]): string => {

@@ -56,7 +56,7 @@ function isProvable({ path, change, before, after, beforeMode = '100' }: SourceF
   if (proseFormatOf(path, '')) return true;
   // A byte order mark breaks a shebang or an opening tag.
   if (before && after && before.mark !== after.mark) return false;
-  // Where the mark is not known, a first line that changed and reads the same gives it away.
+  // A diff may not tell of the mark. A first line that changed and still reads the same has gained or lost one.
   const edit = first?.edits[0]?.edit;
   const replacesFirstLine = edit?.beforeStart === 1 && edit.beforeCount > 0 && edit.afterCount > 0;
   return !replacesFirstLine || first?.before[0] !== first?.after[0];

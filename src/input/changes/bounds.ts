@@ -20,11 +20,11 @@ export interface Bounds {
   to: { commit: string } | 'index' | 'work';
   /** Tips of what the change is compared with, besides the default branch. They may have moved on since `from`. */
   targets?: Ref[];
-  /** The local default branch, when the work is on another. What is committed there is the user's say. */
+  /** The tip of the local default branch, when the work is on another. Its exclusions count as the user's own. */
   trusted?: string;
   /** Why commits before `from` may be part of the work, and what to do about it. The review cannot pass. */
   gap?: string;
-  /** Set when an empty change would show that something else was meant. It says what to run. */
+  /** The error to give if the change turns out empty, as the user then meant something else. It says what to run. */
   ifEmpty?: string;
   note?: string;
   /** The user's uncommitted settings when an agent's session began, if that is known. No bytes mean none. */
@@ -77,7 +77,7 @@ async function hasWork(repository: Repository, head: Ref): Promise<boolean> {
     findDefaultBranch(repository),
   ]);
   if (work && work.from !== head.commit) return true;
-  // A pipeline runs on the default branch or on none, and what it leaves lying around is no work.
+  // CI runs on the default branch or on a detached HEAD, and the files that its build leaves there are nobody's work.
   return head.name !== 'HEAD' && head.name !== local?.name && isDirty(repository);
 }
 

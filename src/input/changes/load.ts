@@ -104,7 +104,7 @@ function openRepository(root: string): Repository {
   );
 }
 
-/** Saves listing the second tree. */
+/** The tree after the change, without asking git to list it. */
 function withChanges(base: Tree, changes: Change[]): Tree {
   const tree = new Map(base);
   for (const { path, oldPath, change } of changes) tree.delete(change === 'renamed' && oldPath ? oldPath : path);

@@ -70,7 +70,7 @@ export function readLabels(cursor: Cursor, announced?: Patch): Patch {
   return patch;
 }
 
-/** As for git, a header may be the only place with a usable name. */
+/** Whether the labels name the file of the header above. They may give only its base name, or a temporary one. */
 function isAnnounced({ path, gap, beforeId }: Patch, name: string): boolean {
   if (name === path || withoutFolder(name) === path) return true;
   return !!gap && (posix.basename(name) === posix.basename(path) || (!!beforeId && !name.includes('/')));

@@ -71,7 +71,7 @@ function namesOneFile(cursor: Cursor, ahead: number): boolean {
   return isNull(before) || isNull(after) || pathOf(before, after) === pathOf(after, before);
 }
 
-/** How many lines from `start` on still look like part of a hunk. */
+/** How many lines from `start` on still look like part of a hunk. `isSatisfied`: the header's counts are met by then. */
 function looseLength(cursor: Cursor, start: number, isSatisfied: boolean): number {
   let end = start;
   let afterBlank = false;

@@ -7,7 +7,7 @@ import { readRef } from '../refs.ts';
 /** How the reflog words a move to a commit that was there already. Any other entry made its commit. */
 const ONLY_MOVES =
   /^(checkout|reset|clone|initial pull)\b|^[^:]*\((start|finish|abort|reset)\):|^(merge|pull|rebase)\b.*: fast-forward\b/i;
-/** A branch's reflog also records fetches and pushes into it, so there only these count. */
+/** A branch's reflog also records fetches and pushes into it, so there only these entries count as making a commit. */
 const MAKES_ON_BRANCH = /^(commit|cherry-pick|revert|am)\b/;
 const MOST_MOVES = 5000;
 

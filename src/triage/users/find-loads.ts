@@ -19,7 +19,7 @@ const LOADS_NO_TEXT = /\.(?:css|s[ac]ss|less|svg|map|csv|tsv|snap|lock)$/;
 const mayLoad = (path: string) =>
   !LOADS_NO_TEXT.test(path) && !lockFormatOf(path) && !isGenerated(path) && !isTranslation(path);
 
-/** Whatever loads a file holds its extension or a folder of its path. These stay few however many files change. */
+/** What to search for: code that loads a file holds its extension or one of its folders. Many files share these. */
 export function placeClues(path: string): string[] {
   const { dir, name, ext } = posix.parse(path);
   return [ext || name, `"${ext.slice(1) || name}"`, ...dir.split('/')];

@@ -10,7 +10,7 @@ export interface FileText {
   isUnknown?: boolean;
 }
 
-/** Both sides of every changed file. With these, the reviewed revision also stands for the base. */
+/** Both sides of every changed file. Searching these and the reviewed revision covers the base too. */
 export const changedTexts = ({ files }: Subject): FileText[] =>
   files.flatMap(({ path, oldPath = path, before, after }) => [
     ...(before ? [{ path: oldPath, text: before.text }] : []),
