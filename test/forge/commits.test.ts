@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { SOUND } from '../cli/project.ts';
 import { repository } from '../support/workspace.ts';
@@ -29,6 +31,16 @@ describe.each(FORGES)('%s, without a full clone', (_name, start) => {
     const { dir, git } = repository({ 'a.txt': 'a\n' });
     git('fetch', '--quiet', '--depth=1', `file://${forge.repo.dir}`, 'main', 'topic');
     expect(earlier(await open(forge.env(), { root: dir }))).toHaveLength(1);
+  });
+
+  test('a clone that lacks that version says so', async () => {
+    const forge = await takenBack();
+    const { dir, git } = repository({ 'a.txt': 'a\n' });
+    git('fetch', '--quiet', `file://${forge.repo.dir}`, 'main', 'topic');
+    const id = forge.repo.git('rev-parse', 'HEAD^:pay.js').trim();
+    rmSync(join(dir, '.git/objects', id.slice(0, 2), id.slice(2)), { force: true });
+    const { subject } = await open(forge.env(), { root: dir });
+    expect(subject.files).toContainEqual(expect.objectContaining({ path: '(commits in between)' }));
   });
 
   test('it is found in a version that has no diff', async () => {
