@@ -7,12 +7,11 @@ const WORDINGS = ['gives a wrong result', 'mishandles empty input', 'breaks an e
 
 const chance = (...parts: (string | number)[]) => createHash('sha256').update(parts.join('\0')).digest().readUInt32BE();
 
-/**
- * A stand-in for the habits that keep review loops going. It suspects one added line in twelve, reports a different
- * half of those that it is shown in each round, and in other words. It confirms every finding that it is asked about.
- */
-export const fickleModel =
-  (round: number): Script =>
+type Place = ReturnType<typeof addedLines>[number];
+
+/** Reports what `suspect` makes of the added lines, and confirms every finding that it is asked about. */
+export const confirmingModel =
+  (suspect: (added: Place[]) => (Place & { title: string })[]): Script =>
   ({ messages: [, user = ''], schema }) => {
     if (schema.includes('"verdicts"')) {
       const verdicts = (user.match(/^Candidate \d+:/gm) ?? []).map((_, index) => ({
@@ -22,22 +21,34 @@ export const fickleModel =
       }));
       return JSON.stringify({ verdicts });
     }
-    const findings = addedLines(user)
+    const findings = suspect(addedLines(user)).map((claim) => ({
+      severity: 'high',
+      category: 'wrong_result',
+      description: 'The caller goes on with a wrong result.',
+      suggestion: 'Check the value first.',
+      ...claim,
+    }));
+    return JSON.stringify({ findings });
+  };
+
+/**
+ * A stand-in for the habits that keep review loops going. It suspects one added line in twelve, reports a different
+ * half of those that it is shown in each round, and in other words.
+ */
+export const fickleModel = (round: number): Script =>
+  confirmingModel((added) =>
+    added
       .filter(({ quote }) => quote.length >= SHORTEST_SUSPECT && chance(quote) % ONE_SUSPECT_IN === 0)
       .filter(({ quote }) => chance(quote, round) % 2 === 0)
       .map((place) => {
         const wording = WORDINGS[(chance(place.quote) + round) % WORDINGS.length];
         return {
           ...place,
-          severity: 'high',
-          category: 'wrong_result',
           title: `${place.quote.slice(0, SHORTEST_SUSPECT)} ${wording}`,
           description: `When a caller passes a value that this line does not expect, it ${wording}, and the caller goes on with that result without any error.`,
-          suggestion: 'Check the value first.',
         };
-      });
-    return JSON.stringify({ findings });
-  };
+      }),
+  );
 
 /** Reads both coldread's requests and a numbered diff. */
 function addedLines(request: string) {
