@@ -1,4 +1,4 @@
-// Draws docs/benchmarks.svg from the table of review quality in docs/benchmarks.md.
+// Draws docs/benchmarks.svg from the table of review quality in docs/benchmarks.md. Run it in the checkout.
 import { readFileSync, writeFileSync } from 'node:fs';
 
 interface Bar {

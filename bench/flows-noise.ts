@@ -1,17 +1,19 @@
 // Every flow finding in a repository's last commits, to be read one by one. With COUNT 0: in all of its files.
 // Usage: tsx bench/flows-noise.ts REPOSITORY [COUNT] [LAST_COMMIT]
-import { execFileSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import { splitLines } from '../src/core/lines.ts';
 import { loadSubject, type Input } from '../src/input/load.ts';
 import { flowRule } from '../src/rules/flow/flow-rule.ts';
+import { commitsOf } from './support/changes.ts';
 
 const [folder, count = '300', last = 'HEAD'] = process.argv.slice(2);
 if (!folder) throw new Error('Usage: tsx bench/flows-noise.ts REPOSITORY [COUNT] [LAST_COMMIT]');
 
-const log = ['log', '--no-merges', '--min-parents=1', `--max-count=${count}`, '--format=%h', last, '--'];
-const commits = splitLines(execFileSync('git', log, { cwd: folder, encoding: 'utf8' }));
-const inputs = commits.map((id): [string, Input] => [id, { kind: 'range', range: `${id}~1..${id}` }]);
+const commits = count === '0' ? [] : await commitsOf(folder, last, Number(count));
+const inputs = commits.map(({ base, head }): [string, Input] => [
+  head.slice(0, 8),
+  { kind: 'range', range: `${base}..${head}` },
+]);
 if (count === '0') inputs.push(['', { kind: 'paths', paths: ['.'] }]);
 
 const totals = { files: 0, findings: 0, leads: 0, notes: 0 };

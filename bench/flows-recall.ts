@@ -13,7 +13,7 @@ import { within } from '../src/core/lines.ts';
 import type { LineRange } from '../src/core/subject.ts';
 import { compareVersions } from '../src/input/compare.ts';
 import { flowRule } from '../src/rules/flow/flow-rule.ts';
-import { parseSemgrep, runSemgrep } from './flows-semgrep.ts';
+import { parseSemgrep, runSemgrep } from './support/semgrep.ts';
 
 const text = { type: 'string' } as const;
 const { values: options } = parseArgs({

@@ -9,7 +9,7 @@ import { globSync } from 'tinyglobby';
 import { splitLines } from '../src/core/lines.ts';
 import { compareVersions } from '../src/input/compare.ts';
 import { flowRule } from '../src/rules/flow/flow-rule.ts';
-import { runSemgrep } from './flows-semgrep.ts';
+import { runSemgrep } from './support/semgrep.ts';
 
 const LINES = 100_000;
 const { values: options, positionals: folders } = parseArgs({

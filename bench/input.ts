@@ -6,6 +6,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers/promises';
 import { loadSubject, type Input } from '../src/input/load.ts';
 import { readDiffText } from '../src/input/read-diff.ts';
+import { median } from './support/figures.ts';
 
 const [root = '.', ...diffFiles] = process.argv.slice(2);
 const git = (...args: string[]) => execFileSync('git', args, { cwd: root, encoding: 'utf8', maxBuffer: 2 ** 28 });
@@ -21,9 +22,8 @@ async function time(name: string, action: () => Promise<unknown>): Promise<void>
     times.push(performance.now() - start);
   }
   delay.disable();
-  const median = times.toSorted((a, b) => a - b)[2];
   console.log(
-    `${name}: first ${times[0]?.toFixed(1)} ms, median ${median?.toFixed(1)} ms, longest stall ${(delay.max / 1e6).toFixed(0)} ms`,
+    `${name}: first ${times[0]?.toFixed(1)} ms, median ${median(times).toFixed(1)} ms, longest stall ${(delay.max / 1e6).toFixed(0)} ms`,
   );
 }
 

@@ -4,9 +4,9 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { globSync } from 'tinyglobby';
 
-/** A benchmark is a file that exports nothing. The comment at its top is its manual. */
+/** A benchmark is a file outside support/ that exports nothing. The comment at its top is its manual. */
 const folder = new URL('.', import.meta.url);
-const benchmarks = globSync('**/*.ts', { cwd: folder, ignore: ['run.ts'] })
+const benchmarks = globSync('**/*.ts', { cwd: folder, ignore: ['run.ts', 'support'] })
   .sort()
   .flatMap((file) => {
     const path = fileURLToPath(new URL(file, folder));

@@ -5,7 +5,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { createMasker, PLACEHOLDER } from '../src/secrets/masker.ts';
 import { BASE62, DIGITS, fakeBytes, fakeChars, fakeHex, UPPER } from '../test/support/fake-secrets.ts';
-import { FORMS } from './secrets-forms.ts';
+import { share } from './support/figures.ts';
+import { FORMS } from './support/secrets-forms.ts';
 
 const trees = process.argv.slice(2);
 if (trees.length === 0) throw new Error('Usage: TREE...');
@@ -64,8 +65,6 @@ function realForms(files: [string, string][], seed: string): [string, string][] 
     return [[path, `${before.slice(-400).replace(/[§¤]/g, '')}§${after.slice(0, 400)}`]];
   });
 }
-
-const share = (part: number, whole: number) => `${part} of ${whole} (${((100 * part) / whole).toFixed(2)}%)`;
 
 function plant(title: string, forms: [string, string][]): void {
   let hidden = 0;

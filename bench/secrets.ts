@@ -22,7 +22,7 @@ const work = mkdtempSync(join(tmpdir(), 'coldread-bench-'));
 const [scanner, report] = [join(work, 'scan.mjs'), join(work, 'report.json')];
 const env = { PATH: process.env.PATH, HOME: work };
 await build({
-  input: fileURLToPath(new URL('secrets-scan.ts', import.meta.url)),
+  input: fileURLToPath(new URL('support/secrets-scan.ts', import.meta.url)),
   platform: 'node',
   output: { file: scanner },
 });

@@ -1,6 +1,5 @@
-import { execFile } from 'node:child_process';
 import * as z from 'zod';
-import { inEmptyFolder } from '../support/programs.ts';
+import { inEmptyFolder, timed } from '../support/programs.ts';
 import type { Trial } from './baselines.ts';
 import type { Exchange } from './proxy.ts';
 import { Claim, Findings, type Outcome, tryParse } from './results.ts';
@@ -34,20 +33,17 @@ export async function coldreadArm(trial: Trial, command: string[], exchanges: Ex
   return { findings: report.findings, minor: report.minor.map(described), dropped: dropped.map(described) };
 }
 
-/** The exit code is ignored, because a review with findings exits 1. */
 function review({ repository, base, head, model, url }: Trial, command: string[], home: string) {
   const env = {
-    PATH: process.env.PATH,
     HOME: home,
     COLDREAD_HOME: home,
     COLDREAD_BASE_URL: url,
     COLDREAD_MODEL: model,
     COLDREAD_TIMEOUT_SECONDS: A_DAY_IN_SECONDS,
   };
-  const args = [...command, `${base}..${head}`, '--format', 'json'];
-  return new Promise<{ stdout: string; stderr: string }>((resolve) => {
-    execFile(process.execPath, args, { cwd: repository, env, maxBuffer: Infinity }, (_, stdout, stderr) =>
-      resolve({ stdout, stderr }),
-    );
+  return timed({
+    command: [process.execPath, ...command, `${base}..${head}`, '--format', 'json'],
+    cwd: repository,
+    env,
   });
 }

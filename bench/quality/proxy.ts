@@ -1,9 +1,7 @@
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import * as z from 'zod';
+import { serving } from '../support/endpoint.ts';
 import { postChat, type Prompt, readReply, readRequest, replyWith, textOf } from './chat.ts';
 import { load, save, type Stage, tryParse } from './results.ts';
 
@@ -37,25 +35,15 @@ export async function throughProxy<T>(upstream: Upstream, review: (url: string, 
     return reply;
   }
 
-  const server = createServer({ requestTimeout: 0 }, (request, response) => {
-    text(request)
-      .then(forward)
-      .then((reply) => response.writeHead(200, { 'content-type': 'application/json' }).end(reply))
-      .catch((error: unknown) => {
-        failures.push(error);
-        response.writeHead(400).end(String(error));
-      });
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = z.object({ port: z.number() }).parse(server.address());
-  try {
-    const outcome = await review(`http://127.0.0.1:${port}/v1`, exchanges);
-    // coldread survives a failed challenge, but such a review must be run again, not scored.
-    if (failures.length > 0) throw failures[0];
-    return { outcome, exchanges };
-  } finally {
-    server.close().closeAllConnections();
-  }
+  const answer = (request: string) =>
+    forward(request).catch((error: unknown) => {
+      failures.push(error);
+      throw error;
+    });
+  const outcome = await serving(answer, (url) => review(url, exchanges));
+  // coldread survives a failed challenge, but such a review must be run again, not scored.
+  if (failures.length > 0) throw failures[0];
+  return { outcome, exchanges };
 }
 
 function stageOf({ schema }: Prompt): Stage {

@@ -18,20 +18,26 @@ export const inputTokens = ({ messages, schema }: Call) => tokensIn([...messages
 /** Runs `use` against an OpenAI-compatible loopback endpoint that answers at once, and gives the calls that it made. */
 export async function withEndpoint<T>(script: Script, use: (url: string) => Promise<T>) {
   const calls: Call[] = [];
-  const server = createServer((request, response) => {
+  const answer = async (body: string) => {
+    const call = readRequest(body);
+    calls.push(call);
+    return JSON.stringify(completion(script(call), body));
+  };
+  return { result: await serving(answer, use), calls };
+}
+
+/** Runs `use` against a loopback server that gives each request's body to `answer`. Its failure is a 400. */
+export async function serving<T>(answer: (body: string) => Promise<string>, use: (url: string) => Promise<T>) {
+  const server = createServer({ requestTimeout: 0 }, (request, response) => {
     text(request)
-      .then((body) => {
-        const call = readRequest(body);
-        calls.push(call);
-        response.writeHead(200, { 'content-type': 'application/json' });
-        response.end(JSON.stringify(completion(script(call), body)));
-      })
+      .then(answer)
+      .then((reply) => response.writeHead(200, { 'content-type': 'application/json' }).end(reply))
       .catch((error: unknown) => response.writeHead(400).end(String(error)));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = z.object({ port: z.number() }).parse(server.address());
   try {
-    return { result: await use(`http://127.0.0.1:${port}/v1`), calls };
+    return await use(`http://127.0.0.1:${port}/v1`);
   } finally {
     server.close().closeAllConnections();
   }

@@ -11,7 +11,7 @@ export interface Launch {
   env: Record<string, string>;
 }
 
-/** The CPU time includes the program's children. Needs a POSIX shell. */
+/** The CPU time includes the program's children. The exit code is ignored, as findings give 1. Needs a POSIX shell. */
 export async function timed({ command, cwd, env }: Launch) {
   const start = performance.now();
   const { stdout, stderr } = await promisify(execFile)('sh', ['-c', '"$@"; times >&2', 'sh', ...command], {

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readdir } from 'node:fs/promises';
-import { secretRule } from '../src/rules/secret-rule.ts';
+import { secretRule } from '../../src/rules/secret-rule.ts';
 
 const [dir = '.', report = 'report.json'] = process.argv.slice(2);
 const edits = [{ beforeStart: 1, beforeCount: 0, afterStart: 1, afterCount: Infinity }];
