@@ -30,27 +30,36 @@ export async function fixFile(
   encoding?: string,
 ): Promise<FixResult[]> {
   const wanted = fixes.filter(isWanted);
-  const refused = (finding: Fix, error: unknown): FixResult => ({ outcome: 'refused', finding, why: messageOf(error) });
+  const path = fixes[0]?.file ?? '';
   try {
-    const file = await openForEditing(folder, fixes[0]?.file ?? '', { encoding });
-    let { text } = file;
-    const results: FixResult[] = [];
-    for (const fix of wanted) {
-      // Where the fixes applied so far have moved its lines to.
-      const applied = results.flatMap((result) => (result.outcome === 'applied' ? result.finding : []));
-      const shift = applied.reduce((sum, other) => sum + (other.line < fix.line ? growth(other) : 0), 0);
-      const rival = applied.find((other) => overlaps(rangeOf(other), rangeOf(fix)));
-      try {
-        if (rival && rival.replacement !== fix.replacement)
-          throw new UserError(`It overlaps the fix for ${rival.id}. Review again.`);
-        const fixed = await withFix(text, fix, fix.line + shift, fixes);
-        if (!file.canHold(fixed)) throw new UserError("It has a character that the file's encoding cannot hold.");
-        results.push({ outcome: fixed === text ? 'already applied' : 'applied', finding: fix });
-        text = fixed;
-      } catch (error) {
-        results.push(refused(fix, error));
+    const file = await openForEditing(folder, path, { encoding });
+    async function applyEach({ parsesEach }: { parsesEach: boolean }) {
+      let { text } = file;
+      const results: FixResult[] = [];
+      for (const fix of wanted) {
+        // Where the fixes applied so far have moved its lines to.
+        const applied = results.flatMap((result) => (result.outcome === 'applied' ? result.finding : []));
+        const shift = applied.reduce((sum, other) => sum + (other.line < fix.line ? growth(other) : 0), 0);
+        const rival = applied.find((other) => overlaps(rangeOf(other), rangeOf(fix)));
+        try {
+          if (rival && rival.replacement !== fix.replacement)
+            throw new UserError(`It overlaps the fix for ${rival.id}. Review again.`);
+          const fixed = withFix(text, fix, fix.line + shift, fixes);
+          if (parsesEach && !(await stillParses(path, text, fixed)))
+            throw new UserError('The file would no longer parse.');
+          if (!file.canHold(fixed)) throw new UserError("It has a character that the file's encoding cannot hold.");
+          results.push({ outcome: fixed === text ? 'already applied' : 'applied', finding: fix });
+          text = fixed;
+        } catch (error) {
+          results.push(refused(fix, error));
+        }
       }
+      return { text, results };
     }
+    // Parsing is the slow part, so it is done for each fix only to tell which one breaks the file.
+    const together = await applyEach({ parsesEach: false });
+    const isSound = together.text === file.text || (await stillParses(path, file.text, together.text));
+    const { text, results } = isSound ? together : await applyEach({ parsesEach: true });
     if (text !== file.text) await file.write(text);
     return results;
   } catch (error) {
@@ -58,19 +67,19 @@ export async function fixFile(
   }
 }
 
+const refused = (finding: Fix, error: unknown): FixResult => ({ outcome: 'refused', finding, why: messageOf(error) });
+
 const growth = ({ replaced, replacement }: Fix): number => replacement.split('\n').length - replaced.split('\n').length;
 
 /** The text with the fix, which is the text itself when it has the fix already. */
-async function withFix(text: string, fix: Fix, line: number, fixes: Fix[]): Promise<string> {
+function withFix(text: string, fix: Fix, line: number, fixes: Fix[]): string {
   if (PLACEHOLDER.test(fix.replacement + fix.replaced)) throw new UserError('It holds a masked value.');
   const { start, end, isFixed } = locate(splitLines(text), fix, line, fixes);
   if (isFixed) return text;
   const lines = rawLines(text);
   const endingOf = (number: number) => /\r?\n$/.exec(lines[number - 1] ?? '')?.[0];
   const middle = fix.replacement.replaceAll('\n', endingOf(start) ?? endingOf(start - 1) ?? '\n');
-  const fixed = [...lines.slice(0, start - 1), middle, endingOf(end) ?? '', ...lines.slice(end)].join('');
-  if (!(await stillParses(fix.file, text, fixed))) throw new UserError('The file would no longer parse.');
-  return fixed;
+  return [...lines.slice(0, start - 1), middle, endingOf(end) ?? '', ...lines.slice(end)].join('');
 }
 
 /** Finds the reviewed lines, or the fix, between the lines that were around them. Together they may have moved. */
