@@ -7,7 +7,7 @@ export interface LineRange {
 /** One version of a text file. */
 export interface Content {
   /** Line endings as stored, without a BOM. Lines that a diff does not show are empty, so line numbers hold. */
-  text: string;
+  readonly text: string;
   /** The lines that are really known. Absent when the whole file is. */
   known?: LineRange[];
   /** The encoding that its byte order mark names, if it has one. */

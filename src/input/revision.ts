@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { once } from '../core/memoize.ts';
 import { pace } from '../core/pace.ts';
-import type { ProjectConfig, Revision } from '../core/subject.ts';
+import { Shelf } from '../core/shelf.ts';
+import type { Content, ProjectConfig, Revision } from '../core/subject.ts';
 import { anyOf } from '../core/words.ts';
 import { locator, readIfPresent, regularFileTest, statOf } from './disk.ts';
 import { excluder } from './exclude.ts';
@@ -20,8 +21,7 @@ export interface Store {
   load(paths: string[], limit?: number): Promise<(Uint8Array | undefined)[]>;
 }
 
-const SEARCH_BATCH = 2000;
-const KEPT_CHARACTERS = 64_000_000;
+const SEARCH_BATCH = 1000;
 /** Saves reading what would turn out not to be text. */
 const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|mov|wav|pdf|zip|gz|jar|wasm|so|dll|exe)$/i;
 
@@ -99,7 +99,7 @@ export function diskStore(project: string, list?: () => Promise<Listing>): DiskS
 }
 
 /** A store with some files replaced by text, or removed. */
-export function overlay(store: Store, changed: Map<string, string | undefined>): Store {
+export function overlay(store: Store, changed: Map<string, Content | undefined>): Store {
   return {
     paths: async () =>
       [...new Set([...(await store.paths()), ...changed.keys()])].filter(
@@ -110,7 +110,7 @@ export function overlay(store: Store, changed: Map<string, string | undefined>):
       const loaded = kept.length ? await store.load(kept, limit) : [];
       let next = 0;
       return paths.map((path) => {
-        const text = changed.get(path);
+        const text = changed.get(path)?.text;
         // The mark says that these bytes are UTF-8, whatever the project's encoding is.
         return changed.has(path) ? (text === undefined ? undefined : Buffer.from(`\uFEFF${text}`)) : loaded[next++];
       });
@@ -141,16 +141,15 @@ export const excludedPart = (store: Store, isHidden: (path: string) => Promise<b
 
 export function openRevision(store: Store, config?: ProjectConfig): Revision {
   const isExcluded = excluder(config?.exclude ?? []);
-  const kept = new Map<string, string | undefined>();
+  const kept = new Map<string, Content | undefined>();
+  const shelf = new Shelf();
   const passedOver = new Set<string>();
-  let room = KEPT_CHARACTERS;
-  let batch: { paths: Set<string>; texts: Promise<Map<string, string | undefined>> } | undefined;
+  let batch: { paths: Set<string>; done: Promise<void> } | undefined;
 
   const textOf = async (bytes: Uint8Array) =>
     isText(bytes) ? (await decode(bytes, config?.encoding)).text : undefined;
 
-  async function readAll(paths: string[]): Promise<Map<string, string | undefined>> {
-    const texts = new Map(paths.map((path) => [path, kept.get(path)]));
+  async function readAll(paths: string[]): Promise<void> {
     const missing = paths.filter((path) => !kept.has(path));
     const loaded = missing.length ? await store.load(missing) : [];
     for (const [index, path] of missing.entries()) {
@@ -158,10 +157,8 @@ export function openRevision(store: Store, config?: ProjectConfig): Revision {
       const bytes = loaded[index];
       if (!bytes) passedOver.add(path);
       const text = bytes && (await textOf(bytes));
-      texts.set(path, text);
-      if ((room -= text?.length ?? 0) > 0) kept.set(path, text);
+      kept.set(path, text === undefined ? undefined : shelf.content({ text }));
     }
-    return texts;
   }
 
   const list = once(async () =>
@@ -172,18 +169,19 @@ export function openRevision(store: Store, config?: ProjectConfig): Revision {
     list,
     async read(path) {
       if (isExcluded(path)) return undefined;
-      if (kept.has(path)) return kept.get(path);
+      if (kept.has(path)) return kept.get(path)?.text;
       // Reads that are asked for in the same turn of the event loop share one process.
       if (!batch) {
         const paths = new Set<string>();
-        const texts = setImmediate().then(() => {
+        const done = setImmediate().then(() => {
           batch = undefined;
           return readAll([...paths]);
         });
-        batch = { paths, texts };
+        batch = { paths, done };
       }
       batch.paths.add(path);
-      return (await batch.texts).get(path);
+      await batch.done;
+      return kept.get(path)?.text;
     },
     async search(strings, among) {
       const wanted = [...new Set(strings)].filter(Boolean);
@@ -192,9 +190,11 @@ export function openRevision(store: Store, config?: ProjectConfig): Revision {
       const paths = among ?? (await list());
       const found = [];
       for (let start = 0; start < paths.length; start += SEARCH_BATCH) {
-        for (const [path, text] of await readAll(paths.slice(start, start + SEARCH_BATCH))) {
+        const some = paths.slice(start, start + SEARCH_BATCH);
+        await readAll(some);
+        for (const path of some) {
           await pace();
-          if (text && pattern.test(text)) found.push(path);
+          if (pattern.test(kept.get(path)?.text ?? '')) found.push(path);
         }
       }
       return found;

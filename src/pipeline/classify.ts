@@ -14,8 +14,7 @@ import type { Workbench } from './workbench.ts';
 
 /** A larger review goes round the graph several times, so that its memory follows the work in flight. */
 const ROWS_IN_A_BATCH = 60_000;
-/** More than a batch, so that other threads have work while this one talks to the model. */
-const FILES_AHEAD = { most: 800, step: 50 };
+const CHARACTERS_IN_A_ROW = 200;
 
 /** The free stage, for the next batch of files. What is left for a model, and has no receipt, is cut into units. */
 export async function classify(bench: Workbench, state: State): Promise<Update> {
@@ -30,10 +29,7 @@ export async function classify(bench: Workbench, state: State): Promise<Update> 
   for (const file of waiting) {
     if (rows > ROWS_IN_A_BATCH && !options.dryRun) break;
     await pace(options.signal);
-    const facts = await bench.freeStage.examine(
-      file,
-      taken % FILES_AHEAD.step ? [] : waiting.slice(taken + 1, taken + FILES_AHEAD.most),
-    );
+    const facts = await bench.freeStage.examine(file);
     const { decision, leads } = facts;
     classified.set(file, facts);
     taken++;
@@ -58,7 +54,9 @@ export async function classify(bench: Workbench, state: State): Promise<Update> 
       project,
     );
     cut.push({ file, key: await readings.keyOf(file), units, left, isSummarised: summary !== undefined });
-    rows += units.reduce((sum, unit) => sum + unit.rows.length + 4, 0);
+    // Long lines count as several, and so does a large file of which little has changed.
+    const ofUnits = units.reduce((sum, unit) => sum + unit.rows.length + 4, 0);
+    rows += Math.max(ofUnits, (file.after?.text.length ?? 0) / CHARACTERS_IN_A_ROW);
   }
 
   const later = waiting.slice(taken);

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Claim, type Lead } from '../core/claim.ts';
 import { digest } from '../core/digest.ts';
+import { pace } from '../core/pace.ts';
 import type { SourceFile, Subject } from '../core/subject.ts';
 import { BUILD } from '../core/version.ts';
 import { languageOf } from '../lang/languages.ts';
@@ -15,6 +16,8 @@ import { startSurveyors, type Survey, survey, type Surveyors, type SurveyRequest
 
 /** A thread takes a fifth of a second to start. */
 const CHARACTERS_WORTH_A_THREAD = 300_000;
+/** More than a batch, so that other threads have work while this one talks to the model. */
+const AHEAD = { files: 1000, characters: 8_000_000 };
 
 const Edit = z.object({
   beforeStart: z.number(),
@@ -60,23 +63,30 @@ interface Means {
   wantsSyntax: boolean;
 }
 
+interface Begun {
+  key: string;
+  characters: number;
+  kept?: Kept;
+  surveying?: Promise<Survey | undefined>;
+}
+
 /** Triage and the rules. Their results are kept by content, since parsing is most of a review's time. */
 export class FreeStage {
-  readonly #begun = new Map<
-    SourceFile,
-    Promise<{ key: string; kept?: Kept; surveying?: Promise<Survey | undefined> }>
-  >();
+  /** The files that have been looked up or handed to a thread, and not yet asked for. */
+  readonly #begun = new Map<SourceFile, Begun>();
+  readonly #unbegun: SourceFile[];
+  #charactersAhead = 0;
   #surveyors?: Surveyors | null;
   #unkeptCharacters = 0;
 
-  constructor(private readonly means: Means) {}
+  constructor(private readonly means: Means) {
+    this.#unbegun = means.subject.files.filter((file) => !file.unread).reverse();
+  }
 
-  /** `later` are the files that come next. In a large review, other threads start on them. */
-  async examine(file: SourceFile, later: SourceFile[]): Promise<Classified> {
+  /** Files are asked for in the subject's order. In a large review, other threads start on those that come next. */
+  async examine(file: SourceFile): Promise<Classified> {
     const { subject, options, project, cache, mask } = this.means;
-    const { key, kept, surveying } = await this.#begin(file);
-    for (const next of later) if (!this.#begun.has(next)) await this.#begin(next);
-    this.#begun.delete(file);
+    const { key, kept, surveying } = await this.#take(file);
 
     const decision: Decision = kept?.edits
       ? { kind: 'read', edits: kept.edits }
@@ -84,7 +94,7 @@ export class FreeStage {
     const found = kept ?? (await surveying) ?? (await survey({ ...this.#requestFor(file), wantsSyntax: false }));
     const results = found.results ?? (await applyRules(file, subject.config, subject.revision));
     const { after } = 'syntax' in found ? project.sides(file) : {};
-    if (after && 'syntax' in found) after.surveyed = found.syntax;
+    if (after && 'syntax' in found) after.knownSyntax = () => found.syntax;
     if (!kept && file.kind === 'text' && !options.dryRun) {
       const isCode = file.change !== 'whole' && languageOf(file.path)?.functions.length;
       const isAllLeft = decision.kind === 'read' && !decision.why && decision.edits.length === file.edits.length;
@@ -115,23 +125,31 @@ export class FreeStage {
     return { file, config, hasProject: Boolean(subject.revision), wantsSyntax };
   }
 
-  #begin(file: SourceFile) {
-    const begun = this.#begun.get(file) ?? this.#lookUp(file);
-    this.#begun.set(file, begun);
+  async #take(file: SourceFile): Promise<Begun> {
+    const hasRoom = () => this.#begun.size < AHEAD.files && this.#charactersAhead < AHEAD.characters;
+    for (let next; hasRoom() && (next = this.#unbegun.pop());) {
+      await pace(this.means.options.signal);
+      const begun = await this.#begin(next);
+      this.#begun.set(next, begun);
+      this.#charactersAhead += begun.characters;
+    }
+    const begun = this.#begun.get(file) ?? (await this.#begin(file));
+    if (this.#begun.delete(file)) this.#charactersAhead -= begun.characters;
     return begun;
   }
 
-  async #lookUp(file: SourceFile) {
+  async #begin(file: SourceFile): Promise<Begun> {
     const { subject, options, cache } = this.means;
     const { before, after, beforeBytes: _old, afterBytes: _new, shownPath: _shown, ...facts } = file;
     const sides = [before, after].map((side) => [versionOf(side), side?.known, side?.mark, side?.lossy]);
     const key = digest(BUILD, facts, sides, options.focus, subject.config.rules, Boolean(subject.revision));
     const kept = file.kind === 'text' && !options.fresh ? await cache.get(key, Kept) : undefined;
-    if (kept || file.kind !== 'text') return { key, kept };
+    if (kept || file.kind !== 'text') return { key, kept, characters: 0 };
+    const characters = (before?.text.length ?? 0) + (after?.text.length ?? 0);
     this.#unkeptCharacters += after?.text.length ?? 0;
     if (this.#surveyors === undefined && this.#unkeptCharacters > CHARACTERS_WORTH_A_THREAD)
       this.#surveyors = startSurveyors() ?? null;
-    return { key, surveying: this.#surveyors?.survey(this.#requestFor(file)) };
+    return { key, characters, surveying: this.#surveyors?.survey(this.#requestFor(file)) };
   }
 }
 

@@ -15,18 +15,20 @@ import { isProse } from '../lang/path-roles.ts';
 import { proseOutline } from '../lang/sections.ts';
 import { codeStatements, lineStatements, sentences, type Statement } from '../lang/statements.ts';
 import type { Masker } from '../secrets/masker.ts';
+import { findSpots, type Spots } from '../secrets/spots.ts';
 
 export interface Syntax {
   outline: Definition[];
   imports?: Import[];
 }
 
+/** They outlast a document, since a large review masks each file once to learn its secrets and again to send it. */
+const spots = new WeakMap<Content, Spots>();
+
 /** One version of one file. What is derived from it is worked out once, on first use. */
 export class Document {
   readonly language: Language | undefined;
   readonly isNotebook: boolean;
-  /** Its syntax, if another thread has worked that out. */
-  surveyed?: Syntax;
   #lines?: string[];
   #unmaskedLines?: string[];
   #words?: Set<string>;
@@ -36,6 +38,8 @@ export class Document {
     readonly path: string,
     readonly content: Content,
     private readonly masker: Pick<Masker, 'file'>,
+    /** Gives its syntax without parsing, once that is known: from here, another thread or an earlier batch. */
+    public knownSyntax?: () => Syntax | undefined,
   ) {
     this.language = languageOf(path, content.text);
     this.isNotebook = isNotebook(path);
@@ -43,12 +47,24 @@ export class Document {
 
   /** With secrets masked: the only form of the text that may be sent, stored or shown. */
   get lines(): string[] {
-    return (this.#lines ??= this.mask());
+    return (this.#lines ??= this.#mask());
   }
 
-  mask(): string[] {
+  /** Masking teaches the masker. A text with nothing to mask teaches it nothing. */
+  learnSecrets(): void {
+    const { secrets, random } = this.#spots();
+    if (secrets.length || random.length || this.isNotebook) this.#mask();
+  }
+
+  #spots(): Spots {
+    const found = spots.get(this.content) ?? findSpots(this.content.text, this.path);
+    spots.set(this.content, found);
+    return found;
+  }
+
+  #mask(): string[] {
     const sources = this.isNotebook ? this.#maskedSources() : undefined;
-    const lines = splitLines(this.masker.file(this.path, this.content.text));
+    const lines = splitLines(this.masker.file(this.path, this.content.text, this.#spots()));
     // A line of JSON may still show what only its cell's source gives away.
     for (const [line, source] of sources ?? [])
       if (source !== this.unmaskedSource(line)) lines[line - 1] = JSON.stringify(source);
@@ -133,14 +149,16 @@ export class Document {
   }
 
   /** Both at once, because a tree is not kept for long. */
-  readonly syntax = once(
-    async (): Promise<Syntax | undefined> =>
-      this.surveyed ??
-      this.#fromTree((root, language) => ({
+  readonly syntax = once(async (): Promise<Syntax | undefined> => {
+    const syntax =
+      this.knownSyntax?.() ??
+      (await this.#fromTree((root, language) => ({
         outline: codeOutline(root, language, this.unmaskedLines),
         imports: language.importsOf?.(root),
-      })),
-  );
+      })));
+    this.knownSyntax = () => syntax;
+    return syntax;
+  });
 
   readonly #scripts = once(() => scriptsOf(this.path, this.content.text));
 

@@ -1,15 +1,20 @@
 import { memoize, once } from '../core/memoize.ts';
 import { pace } from '../core/pace.ts';
-import type { SourceFile, Subject } from '../core/subject.ts';
+import { Shelf } from '../core/shelf.ts';
+import type { Content, SourceFile, Subject } from '../core/subject.ts';
 import { anyOf } from '../core/words.ts';
 import type { Masker } from '../secrets/masker.ts';
 import { Document } from './document.ts';
+
+const FILES_READ_AT_ONCE = 200;
 
 /** Every document of one review: the reviewed files, and the rest of the project as it is asked for. */
 export class Project {
   readonly #files: Map<string, SourceFile>;
   readonly #sides = new Map<SourceFile, { value: { before?: Document; after?: Document } }>();
   readonly #opened = new Map<string, { value: Promise<Document | undefined> }>();
+  readonly #syntaxes = new Map<Content, Document['knownSyntax']>();
+  readonly #shelf = new Shelf();
 
   constructor(
     readonly subject: Subject,
@@ -25,7 +30,7 @@ export class Project {
   readonly sides = memoize(
     ({ path, oldPath = path, before, after }: SourceFile) => ({
       before: before && new Document(oldPath, before, this.masker),
-      after: after && new Document(path, after, this.masker),
+      after: after && new Document(path, after, this.masker, this.#syntaxes.get(after)),
     }),
     this.#sides,
   );
@@ -38,16 +43,34 @@ export class Project {
     return text === undefined ? undefined : new Document(path, { text }, this.masker);
   }, this.#opened);
 
-  /** Lets go of every document, and of all that was worked out from it. */
+  /** The texts of many files. Unlike `open`, it keeps none of them. */
+  async *texts(paths: string[]): AsyncGenerator<[path: string, text: string]> {
+    const textOf = async (path: string) =>
+      this.file(path) ? this.file(path)?.after?.text : this.subject.revision?.read(path);
+    for (let start = 0; start < paths.length; start += FILES_READ_AT_ONCE) {
+      const some = paths.slice(start, start + FILES_READ_AT_ONCE);
+      for (const [index, text] of (await Promise.all(some.map(textOf))).entries()) {
+        await pace();
+        if (text !== undefined) yield [some[index] ?? '', text];
+      }
+    }
+  }
+
+  /** Lets go of every document, and of all that was worked out from it. Its syntax is shelved, as later batches use it. */
   forget(): void {
+    for (const {
+      value: { after },
+    } of this.#sides.values())
+      if (after?.knownSyntax && !this.#syntaxes.has(after.content))
+        this.#syntaxes.set(after.content, this.#shelf.put(after.knownSyntax()));
     this.#sides.clear();
     this.#opened.clear();
   }
 
   /** Has the masker remember a file's secrets, without keeping the file. */
   learnSecrets({ path, oldPath = path, before, after }: SourceFile): void {
-    if (before) new Document(oldPath, before, this.masker).mask();
-    if (after) new Document(path, after, this.masker).mask();
+    if (before) new Document(oldPath, before, this.masker).learnSecrets();
+    if (after) new Document(path, after, this.masker).learnSecrets();
   }
 
   /** Every file that may be opened. */

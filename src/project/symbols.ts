@@ -1,12 +1,12 @@
 import { groupBy } from '../core/group.ts';
 import { memoize, memoizeWeakly } from '../core/memoize.ts';
-import { pace } from '../core/pace.ts';
 import type { Import } from '../lang/language.ts';
 import { familyOf } from '../lang/languages.ts';
 import { blockName, headerOf } from '../lang/layout/headers.ts';
 import { type Definition, flatten } from '../lang/outline.ts';
 import { isGenerated, isTest } from '../lang/path-roles.ts';
 import type { Document } from './document.ts';
+import { type Mentions, MentionTable } from './mentions.ts';
 import { moduleResolver } from './modules.ts';
 import type { Project } from './project.ts';
 
@@ -48,12 +48,6 @@ export const seemsToDefine = (line: string, name: string): boolean => nameDefine
 const nameDefinedOn = (line: string) =>
   headerOf(line)?.name ?? (blockName(line) || /^(?:\s*(?:module\.)?exports\.)?([\w$]+) ?[(=]/.exec(line)?.[1]);
 
-/** The files in which a name occurs, and those of them that seem to define it. */
-interface Mentions {
-  users: string[];
-  definers: string[];
-}
-
 /** A name in a file. `*` is the file as a module. */
 export interface Origin {
   document: Document;
@@ -63,10 +57,12 @@ export interface Origin {
 /** Follows names from file to file. Text search finds the candidates, and only those that are asked about are parsed. */
 export class SymbolIndex {
   /** By family. */
-  readonly #mentions = memoize((_family: string) => new Map<string, Mentions>());
+  readonly #known = memoize((_family: string) => ({ searched: new Set<string>(), table: new MentionTable() }));
   /** The families whose every word is known. Set once that is what searches go for. */
   #complete?: Set<string>;
   readonly #expected = new Map<string, string[]>();
+  /** A common name is asked about again and again within a batch. */
+  readonly #asked = new Map<string, Mentions>();
   readonly #resolve: ReturnType<typeof moduleResolver>;
 
   constructor(private readonly project: Project) {
@@ -80,6 +76,7 @@ export class SymbolIndex {
   /** Says what will be asked, so that the first search finds it all in one pass. Imports may make that needless. */
   expect(family: string, names: string[]): void {
     this.#expected.set(family, names);
+    this.#asked.clear();
   }
 
   /** For a review that comes in batches, each of which would otherwise read the project again. */
@@ -88,28 +85,29 @@ export class SymbolIndex {
   }
 
   async #search(family: string, names: string[]): Promise<void> {
-    const [known, files] = [this.#mentions(family), await this.#filesOf(family)];
-    const list = [...new Set(names)].filter((name) => !known.has(name));
+    const [{ searched, table }, files] = [this.#known(family), await this.#filesOf(family)];
+    const list = [...new Set(names)].filter((name) => !searched.has(name));
     const isFew = !this.#complete && list.length <= MOST_NAMES_SEARCHED;
     const choices = isFew ? list.map((name) => name.replace(/[^\w\u00c0-\uffff]/g, '\\$&')).join('|') : '';
     const pattern = isFew ? new RegExp(String.raw`(?<![\w$])(?:${choices})(?![\w$])`, 'g') : WORD;
     // Even then it goes through a search, because a remote revision limits what that may fetch.
     const clues = isFew ? list : this.#complete ? ['\n'] : [...new Set(list.map((name) => name.charAt(0)))];
-    const wanted = new Map(list.map((name): [string, Mentions] => [name, { users: [], definers: [] }]));
-    for (const document of await Promise.all((await this.project.search(clues, files)).map(this.project.open))) {
-      await pace();
-      if (document && familyOf(document.path) === family) record(document, pattern, wanted, Boolean(this.#complete));
-    }
-    for (const [name, mentions] of wanted) known.set(name, mentions);
+    const wanted = this.#complete ? undefined : new Set(list);
+    for await (const [path, text] of this.project.texts(await this.project.search(clues, files)))
+      table.add(path, namesIn(text, pattern, wanted));
+    for (const name of list) searched.add(name);
     this.#complete?.add(family);
   }
 
   async mentions(family: string, name: string): Promise<Mentions> {
-    if (!this.#mentions(family).has(name) && !this.#complete?.has(family)) {
+    if (!this.#known(family).searched.has(name) && !this.#complete?.has(family)) {
       await this.#search(family, [name, ...(this.#expected.get(family) ?? [])]);
       this.#expected.delete(family);
     }
-    return this.#mentions(family).get(name) ?? { users: [], definers: [] };
+    const key = `${family} ${name}`;
+    const found = this.#asked.get(key) ?? this.#known(family).table.get(name);
+    this.#asked.set(key, found);
+    return found;
   }
 
   readonly open = async (paths: string[]): Promise<Document[]> =>
@@ -166,24 +164,18 @@ export class SymbolIndex {
 /** A callback, such as a module's wrapper, does not own what is defined in it. */
 export const isTopLevel = ({ name, symbol }: Defined): boolean => symbol === name || symbol.endsWith(`).${name}`);
 
-function record(
-  { path, content: { text } }: Document,
-  pattern: RegExp,
-  wanted: Map<string, Mentions>,
-  takesAll: boolean,
-): void {
+/** The names that a text holds, of those wanted or else of all, each with whether the text seems to define it. */
+function namesIn(text: string, pattern: RegExp, wanted?: Set<string>): Map<string, boolean> {
+  const names = new Map<string, boolean>();
   let [lineStart, lineEnd, defined] = [0, -1, ''];
   for (const { 0: name, index } of text.matchAll(pattern)) {
-    let found = wanted.get(name);
-    if (!found && takesAll) wanted.set(name, (found = { users: [path], definers: [] }));
-    if (!found || found.definers.at(-1) === path) continue;
-    if (found.users.at(-1) !== path) found.users.push(path);
+    if (wanted?.has(name) === false || names.get(name)) continue;
     if (index > lineEnd) {
       [lineStart, lineEnd] = [text.lastIndexOf('\n', index) + 1, text.indexOf('\n', index) >>> 0];
       defined = nameDefinedOn(text.slice(lineStart, Math.min(lineEnd, lineStart + 300))) ?? '';
     }
     // No definition has its name far along the line, or after a call's bracket.
-    if (name === defined && index - lineStart < 120 && !/=|\w\([^)]*$/.test(text.slice(lineStart, index)))
-      found.definers.push(path);
+    names.set(name, name === defined && index - lineStart < 120 && !/=|\w\([^)]*$/.test(text.slice(lineStart, index)));
   }
+  return names;
 }

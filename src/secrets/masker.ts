@@ -1,30 +1,25 @@
-import { isCredentialFile } from '../lang/path-roles.ts';
+import { copyOf } from '../core/shelf.ts';
 import { encodedText } from './base64.ts';
-import { findChosenPasswords } from './chosen-passwords.ts';
-import { findCredentialValues, findNestedValues } from './credential-values.ts';
-import { findUnwrapped } from './escapes.ts';
 import { KnownValues } from './known-values.ts';
 import { looksChosen } from './passwords.ts';
-import { createPlaceholders, PLACEHOLDER } from './placeholders.ts';
-import { findRandomStrings, findSplitStrings } from './random-strings.ts';
+import { createPlaceholders } from './placeholders.ts';
+import { findRandomStrings } from './random-strings.ts';
 import { looksRandom } from './randomness.ts';
 import { findSecrets } from './scan.ts';
 import { lineBefore, type Span, textAt } from './secret.ts';
-import { formatOf } from './value-syntax.ts';
+import { findSpots, outsidePlaceholders, type Spots } from './spots.ts';
 
 export { MASK, PLACEHOLDER } from './placeholders.ts';
 
 /** Both methods keep line numbers, and also mask every secret that this masker has met before. */
 export interface Masker {
   /** A whole file. Its path tells how values are written in it, and whether it exists to hold secrets. */
-  file(path: string, text: string): string;
+  file(path: string, text: string, spots?: Spots): string;
   /** Any other text. Masking it again changes nothing. */
   text(text: string): string;
   /** Whether this file has shown a value to be a secret, which is then masked in other files too. */
   learnedFrom(path: string): boolean;
 }
-
-const PLACEHOLDERS = new RegExp(PLACEHOLDER, 'g');
 
 /** One for each review. */
 export function createMasker(): Masker {
@@ -38,7 +33,7 @@ export function createMasker(): Masker {
   /** A password that is a plain word or number is masked only where it is given, or code that has the word would go too. */
   function remember(value: string): void {
     const isDistinct = looksChosen(value) || (value.length >= 10 && !/\s/.test(value) && looksRandom(value));
-    if (isDistinct) known.add(value);
+    if (isDistinct) known.add(copyOf(value));
     if (isDistinct) lessons++;
   }
 
@@ -49,21 +44,9 @@ export function createMasker(): Masker {
     if (inner) for (const secret of findSecrets(inner)) remember(textAt(inner, secret));
   }
 
-  function maskOnce(text: string, path: string): string {
-    const format = formatOf(path);
-    const findByPlace = (written: string): Span[] => [
-      ...findSecrets(written, path).flatMap((secret) => secret.parts ?? secret),
-      ...findChosenPasswords(written, format),
-      ...findNestedValues(written, format === 'config'),
-    ];
-    const secrets = outsidePlaceholders(text, [
-      ...findByPlace(text),
-      ...findUnwrapped(text, findByPlace),
-      ...(isCredentialFile(path) ? findCredentialValues(text, path) : []),
-    ]);
-    const random = [...findRandomStrings(text), ...findSplitStrings(text)].filter(
-      (span) => !inPaths.has(textAt(text, span)) && !/^<\w+ path="[^"]*$/.test(lineBefore(text, span.start)),
-    );
+  function maskOnce(text: string, spots: Spots): string {
+    const { secrets } = spots;
+    const random = spots.random.filter((span) => !inPaths.has(textAt(text, span)));
     for (const span of secrets) {
       remember(textAt(text, span));
       rememberInside(textAt(text, span), true);
@@ -83,16 +66,16 @@ export function createMasker(): Masker {
   }
 
   /** Hiding one secret can give its neighbour the edge that a pattern needs. */
-  function mask(text: string, path: string): string {
-    for (let masked; (masked = maskOnce(text, path)) !== text;) text = masked;
+  function mask(text: string, path: string, spots = findSpots(text, path)): string {
+    for (let masked; (masked = maskOnce(text, spots)) !== text; spots = findSpots(text, path)) text = masked;
     return text;
   }
 
   return {
     text: (text) => mask(text, ''),
-    file(path, text) {
+    file(path, text, spots) {
       for (const span of findRandomStrings(path)) inPaths.add(textAt(path, span));
-      const [before, masked] = [lessons, mask(text, path)];
+      const [before, masked] = [lessons, mask(text, path, spots)];
       if (lessons > before) teachers.add(path);
       return masked;
     },
@@ -109,14 +92,4 @@ function joined(spans: Span[]): Span[] {
     else all.push({ start, end });
   }
   return all;
-}
-
-/** Masking a placeholder again would change its number. */
-function outsidePlaceholders(text: string, spans: Span[]): Span[] {
-  const filled = spans.filter(({ start, end }) => end > start);
-  if (filled.length === 0 || !PLACEHOLDER.test(text)) return filled;
-  const isMasked = new Uint8Array(text.length);
-  for (const { 0: placeholder, index } of text.matchAll(PLACEHOLDERS))
-    isMasked.fill(1, index, index + placeholder.length);
-  return filled.filter(({ start, end }) => !isMasked.subarray(start, end).includes(1));
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { copyOf } from '../core/shelf.ts';
 import { randomBits } from './randomness.ts';
 
 /** A placeholder without its number, as it is stored. */
@@ -27,7 +28,7 @@ export function createPlaceholders(): (value: string, lead: string) => string {
       number = createHash('sha256').update(seed).digest().readUInt32BE() % NUMBERS;
       // The old and the new value of one setting have the same lead.
       if (taken.has(number)) number = taken.has(number + 1) || number + 1 === NUMBERS ? spare++ : number + 1;
-      numbers.set(value, number);
+      numbers.set(copyOf(value), number);
       taken.add(number);
     }
     // It says who hid the value, so that a model does not take it for the code's own mistake.

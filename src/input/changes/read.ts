@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join, posix } from 'node:path';
 import { pace } from '../../core/pace.ts';
+import { Shelf } from '../../core/shelf.ts';
 import type { SourceFile } from '../../core/subject.ts';
 import { compareVersions, isSubmodule, SUBMODULE_MODE } from '../compare.ts';
 import { locator } from '../disk.ts';
@@ -75,12 +76,13 @@ export async function readChanges(
   }
 
   await normalizeLineEndings(repository, pairs);
+  const shelf = new Shelf();
   for (const pair of pairMoves(pairs)) {
     await pace(signal);
     if (isUnchanged(pair)) continue;
     const [from, to] = [pair.before, pair.after].map((side) => isSubmodule(pair.change) && side?.toString().trim());
     const bump = to && (await readBump(repository.top, pair.change, from || undefined, to));
-    files.push(bump || (await compareVersions(pair.change, pair, encoding)));
+    files.push(bump || shelf.file(await compareVersions(pair.change, pair, encoding)));
   }
   return files;
 }

@@ -1,3 +1,4 @@
+import { copyOf } from '../../core/shelf.ts';
 import type { Content, Edit, LineRange, SourceFile } from '../../core/subject.ts';
 import { describeFile } from '../compare.ts';
 import { objectId } from '../objects.ts';
@@ -88,5 +89,5 @@ function sparseSide(hunks: Hunk[], side: Side, reachesEnd: boolean): Content {
     if (previous?.end === start - 1) previous.end = next - 1;
     else if (lines.length) known.push({ start, end: next - 1 });
   }
-  return contentOf(text, reachesEnd && !hasGaps ? undefined : known);
+  return contentOf(copyOf(text), reachesEnd && !hasGaps ? undefined : known);
 }

@@ -1,5 +1,5 @@
 import { PROJECT_CONFIG_FILE } from '../../config/project.ts';
-import type { ProjectConfig } from '../../core/subject.ts';
+import type { Content, ProjectConfig } from '../../core/subject.ts';
 import { isGuideline } from '../../lang/path-roles.ts';
 import { targetExclusions } from '../changes/targets.ts';
 import { anyExcluder, excluder, type PathTest } from '../exclude.ts';
@@ -12,7 +12,7 @@ import { completeText } from './complete.ts';
 import { hasId } from './content.ts';
 import type { Patch, Side } from './patch.ts';
 
-interface Instructions {
+export interface Instructions {
   base?: Store;
   config: ProjectConfig;
   isExcluded: PathTest;
@@ -60,7 +60,7 @@ async function withoutAdded(patterns: string[], patches: Patch[]): Promise<strin
 /** For each instruction file that may already hold this very change, its earlier text if git has that. */
 async function versionsBefore(checkout: Checkout, store: Store, patches: Patch[]) {
   const touched = patches.filter(({ path, oldPath = path }) => isInstruction(path) || isInstruction(oldPath));
-  const earlier = new Map<string, string | undefined>();
+  const earlier = new Map<string, Content | undefined>();
   for (const patch of touched) {
     const { path, oldPath = path } = patch;
     const [bytes, atOldPath] = await store.load([path, oldPath]);
@@ -82,7 +82,7 @@ async function holdsChange({ head }: Checkout, patch: Patch, bytes: Uint8Array):
 }
 
 /** The lines that a diff gives for the earlier version could be made up, and so could its id, so only the file's own history counts. */
-async function storedText({ repository, commit }: Checkout, patch: Patch): Promise<string | undefined> {
+async function storedText({ repository, commit }: Checkout, patch: Patch): Promise<Content | undefined> {
   const { path, oldPath = path, change, beforeId = '' } = patch;
   if (!repository || !commit || change === 'added') return undefined;
   const lastEdit = async () => (await git(repository, ['rev-list', '--max-count=1', commit, '--', oldPath])).trim();
@@ -93,5 +93,5 @@ async function storedText({ repository, commit }: Checkout, patch: Patch): Promi
   const read = await unlessGitFails(
     git(repository, ['cat-file', 'blob', id], { onData: (chunk) => chunks.push(chunk) }),
   );
-  return read === undefined ? undefined : (await decode(Buffer.concat(chunks))).text;
+  return read === undefined ? undefined : decode(Buffer.concat(chunks));
 }

@@ -1,5 +1,6 @@
 import { pace } from '../../core/pace.ts';
-import type { SourceFile, Subject } from '../../core/subject.ts';
+import { copyOf, Shelf } from '../../core/shelf.ts';
+import type { Content, SourceFile, Subject } from '../../core/subject.ts';
 import { isSubmodule, ENCRYPTED, unlessHashesAlone, pathsOf } from '../compare.ts';
 import { isProjectPath } from '../disk.ts';
 import { encryptedAmong, encryptionTest } from '../encryption.ts';
@@ -19,7 +20,7 @@ import { commitMessage } from './commits.ts';
 import { layOut, sparseFile } from './content.ts';
 import { isWhole, missingRest } from './cut.ts';
 import { decryptionTest } from './decrypted.ts';
-import { readInstructions } from './instructions.ts';
+import { type Instructions, readInstructions } from './instructions.ts';
 import { hiddenMerges } from './merges.ts';
 import { parseDiff } from './parse.ts';
 import type { Patch } from './patch.ts';
@@ -45,13 +46,14 @@ export async function loadDiff(text: string, root: string, signal?: AbortSignal)
   const patches = net.map((patch) =>
     layOut({
       ...patch,
-      path: prefix + patch.path,
-      oldPath: patch.oldPath && prefix + patch.oldPath,
-      shownPath: patch.path,
+      path: copyOf(prefix + patch.path),
+      oldPath: patch.oldPath && copyOf(prefix + patch.oldPath),
+      shownPath: copyOf(patch.path),
     }),
   );
 
-  const { base, config, isExcluded, isWithheld } = await readInstructions(checkout, patches);
+  const instructions = await readInstructions(checkout, patches);
+  const { base, config, isExcluded, isWithheld } = instructions;
   const isEncrypted = checkout ? encryptionTest(checkout.folder, checkout.repository, base) : async () => false;
   const isFiltered = filteredTest(checkout?.folder ?? root, checkout?.repository, base);
   const standing = new Set(net);
@@ -91,12 +93,13 @@ export async function loadDiff(text: string, root: string, signal?: AbortSignal)
   const isMiscount = short && (await isWhole(short, completed.get(short) ?? sparseFile(short, false), checkout));
   const cut = isMiscount ? undefined : diff.cut;
   const paths = new Set(patches.map(({ path }) => path));
+  const shelf = new Shelf();
   for (const patch of toRead) {
     await pace(signal);
     const shown = patch.gap
       ? unreviewed(patch, patch.gap)
       : (completed.get(patch) ?? sparseFile(patch, !!cut && patch === short));
-    const file = await withSubmoduleCommits(shown, checkout);
+    const file = shelf.file(await withSubmoduleCommits(shown, checkout));
     files.push(crossesExclusion(patch, isExcluded) ? acrossExclusion(file, isExcluded(file.path), paths) : file);
   }
   const openSteps: Patch[] = [];
@@ -118,27 +121,44 @@ export async function loadDiff(text: string, root: string, signal?: AbortSignal)
   const merges = await hiddenMerges(diff.commits, checkout?.repository);
   const messages = diff.commits.filter(({ hasPatch }) => hasPatch).map(commitMessage);
 
-  const isHidden = async (path: string) =>
-    isExcluded(path) || isWithheld(path) || (await isEncrypted(path)) || isFiltered(path);
-  const open = (store: Store) => openRevision(hiding(store, isHidden), config);
   const isMatched = [...completed].some(([{ binary }]) => !binary);
-  const belongs = checkout && (isMatched || (checkout.head && patches.every(({ change }) => change === 'added')));
+  const belongs = Boolean(isMatched || (checkout?.head && patches.every(({ change }) => change === 'added')));
   return {
-    project: checkout?.folder ?? NO_PROJECT,
-    show: (path) =>
-      path.startsWith(prefix) ? path.slice(prefix.length) : '../'.repeat(prefix.split('/').length - 1) + path,
+    ...surroundingsOf(files, checkout, { ...instructions, prefix, belongs, isEncrypted, isFiltered }),
     mode: 'change',
     files: [...files, ...withdrawn, ...merges],
-    revision: belongs ? open(overlay(checkout.disk, afterTexts(files))) : undefined,
-    excluded: belongs ? excludedPart(checkout.disk, isHidden) : undefined,
-    base: base && open(base),
-    links: checkout?.links,
     config,
-    intent: intentOf(isNewestFirst(diff) ? messages.reverse() : messages),
+    intent: intentOf((isNewestFirst(diff) ? messages.reverse() : messages).map(copyOf)),
     notes: [
       ...(patches.some(({ isPatchwork }) => isPatchwork) ? [PATCHWORK] : []),
       ...(withdrawn.length ? [WITHDRAWN] : []),
     ],
+  };
+}
+
+interface Placing extends Instructions {
+  /** The folder of the project to which the diff's paths are relative. */
+  prefix: string;
+  /** The diff is of this project. */
+  belongs: boolean;
+  isEncrypted: (path: string) => Promise<boolean>;
+  isFiltered: (path: string) => Promise<boolean>;
+}
+
+/** The project around a diff. Its functions outlive the loading, so they are made where they cannot hold on to the patches. */
+function surroundingsOf(files: SourceFile[], checkout: Checkout | undefined, placing: Placing) {
+  const { prefix, belongs, base, config, isExcluded, isWithheld, isEncrypted, isFiltered } = placing;
+  const isHidden = async (path: string) =>
+    isExcluded(path) || isWithheld(path) || (await isEncrypted(path)) || isFiltered(path);
+  const open = (store: Store) => openRevision(hiding(store, isHidden), config);
+  return {
+    project: checkout?.folder ?? NO_PROJECT,
+    show: (path: string) =>
+      path.startsWith(prefix) ? path.slice(prefix.length) : '../'.repeat(prefix.split('/').length - 1) + path,
+    revision: checkout && belongs ? open(overlay(checkout.disk, afterTexts(files))) : undefined,
+    excluded: checkout && belongs ? excludedPart(checkout.disk, isHidden) : undefined,
+    base: base && open(base),
+    links: checkout?.links,
   };
 }
 
@@ -170,11 +190,11 @@ function acrossExclusion(file: SourceFile, isEntering: boolean, taken: Set<strin
 }
 
 /** The disk may hold either side, so each changed file is replaced by its new text, or hidden if that is not known. */
-function afterTexts(files: SourceFile[]): Map<string, string | undefined> {
-  const texts = new Map<string, string | undefined>();
+function afterTexts(files: SourceFile[]): Map<string, Content | undefined> {
+  const texts = new Map<string, Content | undefined>();
   for (const { change, oldPath } of files) if (change === 'renamed' && oldPath) texts.set(oldPath, undefined);
   for (const { path, kind, after } of files) {
-    texts.set(path, kind === 'text' && !after?.known && isProjectPath(path) ? after?.text : undefined);
+    texts.set(path, kind === 'text' && !after?.known && isProjectPath(path) ? after : undefined);
   }
   return texts;
 }

@@ -1,5 +1,6 @@
 import { dirname, extname, join, posix, relative } from 'node:path';
 import { pace } from '../../core/pace.ts';
+import { Shelf } from '../../core/shelf.ts';
 import type { SourceFile, Subject } from '../../core/subject.ts';
 import { languageOf } from '../../lang/languages.ts';
 import { isDataFile } from '../../lang/path-roles.ts';
@@ -60,6 +61,7 @@ export async function loadPaths(paths: string[], root: string, signal?: AbortSig
     signal,
   );
   const files: SourceFile[] = [];
+  const shelf = new Shelf();
   let total = 0;
   for (const entry of found.values()) {
     await pace(signal);
@@ -71,7 +73,7 @@ export async function loadPaths(paths: string[], root: string, signal?: AbortSig
     else if ((await isFiltered(path)) && statOf(locate(path) ?? '')) file = unreviewed(entry, FILTERED);
     else file = await read(entry, locate(path), config.encoding);
     checkTotalSize((total += file?.after?.text.length ?? 0));
-    if (file) files.push(file);
+    if (file) files.push(shelf.file(file));
   }
   if (files.every(({ unread }) => unread?.status === 'skipped' && ![EXCLUDED, ENCRYPTED].includes(unread.why)))
     throw nothingFound(paths, root);
