@@ -1,5 +1,6 @@
 import { groupBy } from '../core/group.ts';
 import { linesOf } from '../core/lines.ts';
+import { memoize } from '../core/memoize.ts';
 import { pace } from '../core/pace.ts';
 import { wordsOf } from '../core/words.ts';
 import type { Project } from '../project/project.ts';
@@ -87,14 +88,20 @@ function namesakes(byPath: Map<string, Unit[]>): (readonly [string, string])[] {
     .flatMap(([, [first, ...rest]]) => rest.map(({ path }) => [first?.path ?? path, path] as const));
 }
 
+/** By path, the lines of the new files that these units' rows show. */
+function linesOfRows(units: Unit[]): (path: string) => Set<number> {
+  const linesIn = memoize((_path: string) => new Set<number>());
+  for (const { file, rows } of units) for (const { line, oldLine } of rows) if (!oldLine) linesIn(file.path).add(line);
+  return linesIn;
+}
+
 /** The units, each shown with the rest of its function while there is room. Those with least left to show go first. */
 export function withBodies(units: Unit[], project: Project): Unit[] {
+  if (!units.some(({ body }) => body)) return units;
   let room = Math.max(BODY_TOKENS.least, BODY_TOKENS.share * tokensOf(units.flatMap(({ rows }) => rows)));
-  const shown = new Set(
-    units.flatMap(({ file, rows }) => rows.flatMap((row) => (row.oldLine ? [] : `${row.line} ${file.path}`))),
-  );
+  const shownIn = linesOfRows(units);
   const hiddenOf = ({ file, body }: Unit) =>
-    body ? linesOf(body).filter((line) => !shown.has(`${line} ${file.path}`)) : [];
+    body ? linesOf(body).filter((line) => !shownIn(file.path).has(line)) : [];
   const widened = new Map<Unit, Unit>();
   for (const { unit } of units.map((unit) => ({ unit, size: hiddenOf(unit).length })).sort((a, b) => a.size - b.size)) {
     const { after } = project.sides(unit.file);
@@ -102,7 +109,7 @@ export function withBodies(units: Unit[], project: Project): Unit[] {
       (line) => after?.line(line).trim() && after.line(line).length < LONGEST_SURROUNDING_LINE,
     );
     if (!after || (room -= tokensOf(rowsAt(after, lines))) < 0) continue;
-    for (const line of lines) shown.add(`${line} ${unit.file.path}`);
+    for (const line of lines) shownIn(unit.file.path).add(line);
     widened.set(unit, { ...unit, surroundings: [...unit.surroundings, ...lines] });
   }
   return units.map((unit) => widened.get(unit) ?? unit);
@@ -112,22 +119,19 @@ export function withBodies(units: Unit[], project: Project): Unit[] {
 export function contextFor(units: Unit[]): Snippet[] {
   const { least, share, most } = CONTEXT_TOKENS;
   let room = Math.min(most, Math.max(least, share * tokensOf(units.flatMap(({ rows }) => rows))));
-  const shown = new Set(
-    units.flatMap(({ file, rows, surroundings }) =>
-      [...rows.flatMap((row) => (row.oldLine ? [] : row.line)), ...surroundings].map((line) => `${line} ${file.path}`),
-    ),
-  );
+  const shownIn = linesOfRows(units);
+  for (const { file, surroundings } of units) for (const line of surroundings) shownIn(file.path).add(line);
   const ranked = units.flatMap(({ context }) => context.map((snippet, rank) => ({ snippet, rank })));
   return ranked
     .sort((a, b) => a.rank - b.rank)
     .map(({ snippet }) => snippet)
     .filter((snippet) => {
-      const fresh = snippetRows(snippet).filter(({ line }) => !shown.has(`${line} ${snippet.document.path}`));
+      const fresh = snippetRows(snippet).filter(({ line }) => !shownIn(snippet.document.path).has(line));
       if (!fresh.length || fresh.length * TOKENS_OF_A_LINE_NUMBER > room) return false;
       const cost = tokensOf(fresh);
       if (cost > room) return false;
       room -= cost;
-      for (const { line } of fresh) shown.add(`${line} ${snippet.document.path}`);
+      for (const { line } of fresh) shownIn(snippet.document.path).add(line);
       return true;
     });
 }

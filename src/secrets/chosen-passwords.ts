@@ -1,7 +1,9 @@
 // Passwords that a person chose look like words, so only their place gives them away. They are masked, not reported.
+import { once } from '../core/memoize.ts';
+import { keywordFinder, linesAround } from './keywords.ts';
 import { looksChosen, mayBePassword } from './passwords.ts';
 import { namesSetting } from './secret-names.ts';
-import { groupSpan, lineBefore, matchAt, type Span, textAt } from './secret.ts';
+import { groupSpan, lineBefore, matchAt, shifted, type Span, textAt } from './secret.ts';
 import { isPlace } from './settings.ts';
 import { type Format, valueAround } from './value-syntax.ts';
 
@@ -12,10 +14,12 @@ const VALUE = source`(?:\\?"([^"\n]{1,200}?)\\?"|'([^'\n]{1,200})'|([^\s"'\x60<>
 const THEN = source`(?:=| {1,40}|["'], ?(?=["'])|["']?,?\r?\n {0,40}(?:- |(?=["'])))`;
 const LATER = source`\b[^\n|;&]{0,200}?[ "']`;
 
+const USER = source`[A-Za-z][\w$#]{0,40}`;
+const AFTER_SLASH = source`(?:\\?"([^"\n]{1,100}?)\\?"|([^\s"'\x60/@\\;]{1,100})(?![^\s"'\x60@\\;]))`;
 /** Oracle's `user/password`, with or without `@database`. */
-const SLASH_LOGIN = source`[A-Za-z][\w$#]{0,40}/(?:\\?"([^"\n]{1,100}?)\\?"|([^\s"'\x60/@\\;]{1,100})(?![^\s"'\x60@\\;]))`;
+const SLASH_LOGIN = `${USER}/${AFTER_SLASH}`;
 
-/** A pattern has the password in its first group that takes part. It is tried only on a text that holds a clue. */
+/** A pattern has the password in its first group that takes part. If it has clues, only their lines are tried. */
 const COMMANDS: [clues: string, pattern: string][] = [
   [
     'pass pw -secret -token key masterauth',
@@ -46,16 +50,16 @@ const COMMANDS: [clues: string, pattern: string][] = [
   ['conn CONN', source`^[ \t]{0,40}(?:SQL> )?(?:conn(?:ect)?|CONN(?:ECT)?) ${SLASH_LOGIN}`],
   // Without such a lead or a port, `a/b@c` is a package and its version.
   [
-    '@',
-    source`(?:jdbc:oracle:\w{1,8}:|\b(?:sql|exp|imp) |(?:[Cc]onn|CONN|dsn|DSN|[Oo]racle|ORA|[Ll]og[io]n|LOG[IO]N|db_|DB_|DATABASE)[\w.]{0,30}["']? ?[=:(] ?)["']?${SLASH_LOGIN}(?=@)`,
+    '',
+    source`/(?<=(?:jdbc:oracle:\w{1,8}:|\b(?:sql|exp|imp) |(?:[Cc]onn|CONN|dsn|DSN|[Oo]racle|ORA|[Ll]og[io]n|LOG[IO]N|db_|DB_|DATABASE)[\w.]{0,30}["']? ?[=:(] ?)["']?${USER}/)${AFTER_SLASH}(?=@)`,
   ],
-  ['@', source`/(?<=(?:^|[\s"'=(])\w{1,40}/)([^\s"'/@]{1,100})@(?://|\(DESC|[\w.-]{1,100}:\d{2,5}[/:])`],
+  ['', source`/(?<=(?:^|[\s"'=(])\w{1,40}/)([^\s"'/@]{1,100})@(?://|\(DESC|[\w.-]{1,100}:\d{2,5}[/:])`],
   [
     'smb rpcclient lftp',
     source`\b(?:smb[a-z]{3,8}|rpcclient|lftp)${LATER}(?:-[Uu] ?|--user[= ])["']?[\w.\\/@-]{1,60}[%,]([^\s"']{1,200})`,
   ],
   [
-    '</',
+    'assw assph PASSWORD ecret <pass <pwd',
     source`<(?:[\w.:-]{0,40}(?:[Pp]ass(?:w(?:or)?d|phrase)|PASSWORD|[Ss]ecret)|pass|pwd)(?: [^<>\n]{0,100})?>\s{0,80}([^\s<>]{1,200})\s{0,80}</`,
   ],
   // A path of names and values. With no user before it, a word after `password` is a route, such as `reset`.
@@ -79,15 +83,24 @@ const COMMANDS: [clues: string, pattern: string][] = [
   ['toCharArray', source`["']([^"'\n]{1,200})["']\.toCharArray\(\)\)`],
   ['assword', source`[Pp]assword(?: is:?|\*\*:|:\*\*|:) \x60([^\s\x60]{1,100})\x60`],
 ];
-const commands = COMMANDS.map(([clues, pattern]) => ({ clues: clues.split(' '), pattern: new RegExp(pattern, 'dgm') }));
+const commands = COMMANDS.map(([clues, pattern]) => ({
+  clues: clues.split(' ').filter(Boolean),
+  pattern: new RegExp(pattern, 'dgm'),
+}));
+const clueFinder = once(() => keywordFinder(commands.map(({ clues }) => clues)));
+/** How far past its clue's line a pattern may look, as for a value on a line of its own. */
+const REACH = 170;
 
-/** Calls that take a user and then a password. Those in the group take an address first. */
+/**
+ * Calls that take a user and then a password. Those in the group take an address first. Like other patterns here, it
+ * starts at its rarest sign and looks back, which is several times faster.
+ */
 const LOGIN_CALL =
-  /(?:log_?[io]n|sign_?in|authenticat(?:e|ion|ionToken)|(?:basic|digest|plain|ntlm|proxy)_?auth|credentials?|bind_s|\bauth ?[=:] ?|(connect(?:ion)?|\bPDO|\bmysqli|\bFTP(?:_TLS)?))(?:[([]| (?=["']))/gi;
+  /(?:[([]| (?=["']))(?<=(?:log_?[io]n|sign_?in|authenticat(?:e|ion|ionToken)|(?:basic|digest|plain|ntlm|proxy)_?auth|credentials?|bind_s|\bauth ?[=:] ?|(connect(?:ion)?|\bPDO|\bmysqli|\bFTP(?:_TLS)?)).)/gi;
 const ARGUMENT =
   /\s{0,80}(?:(?:Some\()?b?(?:"([^"\n]{0,200})"|'([^'\n]{0,200})')\)?|[^,()"'\n]{1,100}(?:\([^()\n]{0,100}\))?)(,?)/dy;
 
-const DIGIT_IN_WORD = /[A-Za-z][!@#$%&*?_-]?\d|\d[A-Za-z]{3}/g;
+const DIGIT_IN_WORD = /\d(?:(?<=[A-Za-z][!@#$%&*?_-]?\d)|[A-Za-z]{3})/g;
 const OF_LOGINS = /passw|pwd|pass\b|secret|credential|log_?in|auth(?!or)|\busers?\b|["'](?:admin|root)["':]/i;
 /** Capitals, digits and a sign meet only in a password. */
 const MEETS_POLICY =
@@ -106,10 +119,19 @@ export const findChosenPasswords = (text: string, format: Format): Span[] => [
   ...inUrlPaths(text),
 ];
 
-const inCommands = (text: string): Span[] =>
-  commands
-    .filter(({ clues }) => clues.some((clue) => text.includes(clue)))
-    .flatMap(({ pattern }) => [...text.matchAll(pattern)].flatMap((match) => groupSpan(match) ?? []));
+function* inCommands(text: string): Generator<Span> {
+  const offsets = clueFinder()(Buffer.from(text, 'latin1'));
+  for (const [index, { clues, pattern }] of commands.entries()) {
+    const found = offsets[index]?.filter((offset) => clues.some((clue) => text.startsWith(clue, offset))) ?? [];
+    for (const stretch of clues.length ? linesAround(text, found, REACH) : [{ start: 0, end: text.length }]) {
+      const lines = textAt(text, stretch);
+      for (let match = matchAt(pattern, lines, 0); match; match = pattern.exec(lines)) {
+        const span = groupSpan(match);
+        if (span) yield shifted(span, stretch.start);
+      }
+    }
+  }
+}
 
 function* inLoginCalls(text: string): Generator<Span> {
   for (const { 0: call, 1: takesAddress, index } of text.matchAll(LOGIN_CALL)) {

@@ -43,3 +43,5 @@ export function lineBefore(text: string, offset: number, reach = 200): string {
 
 export const around = (text: string, { start, end }: Span, reach: number): string =>
   text.slice(Math.max(0, start - reach), end + reach);
+
+export const shifted = ({ start, end }: Span, by: number): Span => ({ start: start + by, end: end + by });
