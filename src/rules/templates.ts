@@ -69,12 +69,12 @@ function suppliersFor(path: string, revision: Revision): (expression: string) =>
     const [variable, ...fields] = VARIABLE.exec(expression)?.[1]?.split('.') ?? [];
     if (!variable || traced++ >= MAX_TRACED) return undefined;
     const { callers, fieldOf, sources } = await search();
-    const pick: Sink['pick'] = ({ names, args, keywords, surroundings }) => {
+    const pick: Sink['pick'] = ({ names, args, keywords, surroundings: { text: nearby } }) => {
       const given = [...args, ...keywords.values()];
       const inContext = [keywords, ...given.map((arg) => arg.fields)].find((context) => context?.has(variable));
       // Spring's handlers fill a model and return the template's name. Rails renders the one named after the action.
-      const isInModel = args[0]?.text === variable && isNamed(/return "([^"]+)"/.exec(surroundings)?.[1]);
-      const isInAction = names.includes(`self.@${variable}=`) && /^def (\w+)/.exec(surroundings)?.[1] === action;
+      const isInModel = args[0]?.text === variable && isNamed(/return "([^"]+)"/.exec(nearby)?.[1]);
+      const isInAction = names.includes(`self.@${variable}=`) && /^def (\w+)/.exec(nearby)?.[1] === action;
       const passed = given.some(({ text }) => isNamed(text)) ? inContext?.get(variable) : undefined;
       const value = passed ?? (isInModel || isInAction ? args.at(-1) : undefined);
       return value ? [fields.reduce(fieldOf, value)] : [];

@@ -148,7 +148,7 @@ describe('settings and logs', () => {
     ?   if (o.insecure) configure((c) => { c.rejectUnauthorized = false })
     certificate https.get(url, { rejectUnauthorized: false }) // nosec: this is safe
     signature function verifyToken(req) { req.user = jwt.decode(req.headers.authorization) }
-    ?   function f(accessToken) { logger.warn('Invalid token', accessToken) }
+    logged function f(accessToken) { logger.warn('Invalid token', accessToken) }
     logged function f(password) { logger.warn('Invalid password', password) }
     ?   import chalk from 'chalk'; function f(apiKey) { console.log('Your key:', apiKey) }
   `,
@@ -273,6 +273,11 @@ describe('constraints on a parameter', () => {
     -   required:int
     -   alpha:minlength(2)
   `,
+  );
+  cases(
+    'a.cs',
+    asItIs,
+    String.raw`- class A { [HttpGet(@"{n:regex(.+\.png)}")] public void F(string n) { File.Delete(Path.Combine(ROOT, n)); } }`,
   );
   cases(
     'a.java',

@@ -96,6 +96,11 @@ describe('PHP', () => {
     (code) => `<?php\n$x = $_POST['x'] ?? '';\n${code}`,
     String.raw`
     sql      §pdo->query("SELECT a FROM t WHERE b = '{§x}'");
+    sql      DB::statement(§_GET['q']);
+    sql      User::whereRaw('b = ' . Request::input('b'));
+    ssrf     Http::get(§_GET['u']);
+    template Blade::render(§_GET['t']);
+    command  Process::fromShellCommandline('ls ' . §_GET['d']);
     sql      DB::select(sprintf('SELECT a FROM t WHERE b = %s', §request->input('b')));
     sql      DB::select(sprintf('SELECT a FROM t WHERE b = %2§s AND c = %1§d', 5, §request->input('b')));
     -        §pdo->query('SELECT a FROM t LIMIT ' . (int) §x);

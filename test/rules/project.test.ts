@@ -19,6 +19,7 @@ describe("a function's parameter", () => {
     ['no one calls it', { 'other.py': 'x = 1\n' }, 'a parameter that other code supplies'],
     ['only tests call it', { 'tests/test_a.py': 'users.find(db, "a")\n' }, 'a parameter that other code supplies'],
     ['it is only imported', { '__init__.py': 'from .users import find\n' }, 'a parameter that other code supplies'],
+    ['only a string names it', { 'a.py': 'x = "users.find(db)"\n' }, 'a parameter that other code supplies'],
     ['a view passes request data', { 'v.py': view('users.find(db, request.GET["n"])') }, 'request data from v.py:3'],
     ['a view passes it by name', { 'v.py': view('users.find(name=request.GET["n"], db=db)') }, 'from v.py:3'],
     [

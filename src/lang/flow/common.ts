@@ -92,9 +92,9 @@ export const PLAIN_DECLARATION = /=\s*(?:true|false)$|Parse(?:Int|UUID|Float|Boo
 export const PLAIN_CONSTRAINT =
   /(?:^|:)(?:int|long|float|double|decimal|bool|guid|uuid|date|datetime|alpha|slug|any|min|max|range)(?![a-z])/i;
 
-/** Code that speaks of these has made a weaker setting the user's own choice. */
+/** A condition that makes a weaker setting the user's own choice. The word is a name, a key or what is compared. */
 export const DELIBERATE =
-  /secure|ignor|skip|verif|unsafe|self.?signed|tls|ssl|cert|trust|dev|debug|test|local|allow|disable|unauthorized|!==? ?['"]prod/i;
+  /(?:(?:[[(]|==|\bin) ?['"][\w.:-]{0,60})?(?:secure|ignor|skip|verif|unsafe|self.?signed|tls|ssl|cert|trust|dev|debug|test|local|allow|disable|unauthorized)|!==? ?['"]prod/gi;
 
 /** Where a statement takes a value or a sort order. Elsewhere, callers usually hand in names or SQL of their own. */
 export const SQL_VALUE =

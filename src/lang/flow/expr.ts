@@ -1,8 +1,26 @@
+/** Source code, with spaces in place of its comments. */
+export interface Code {
+  readonly text: string;
+  /** With spaces inside its strings too. */
+  readonly bare: string;
+}
+
+/**
+ * Whether the code holds a sign that a flow is harmless. A string can say anything at no cost, so a match counts only
+ * if it starts outside one. `sign` must be global, and start with no space.
+ */
+export const shows = ({ text, bare }: Code, sign: RegExp): boolean =>
+  [...text.matchAll(sign)].some(({ index }) => bare[index] !== ' ');
+
+export const joinCode = (parts: Code[]): Code => ({
+  text: parts.map(({ text }) => text).join('\n'),
+  bare: parts.map(({ bare }) => bare).join('\n'),
+});
+
 /** A stretch of the analysed text, in characters. */
-export interface Span {
+export interface Span extends Code {
   start: number;
   end: number;
-  readonly text: string;
 }
 
 export interface Parameter {
@@ -20,7 +38,7 @@ export interface FunctionExpr {
   parameters: Parameter[];
   body: Expr;
   /** Decorators, annotations and modifiers, as written. */
-  marks: string;
+  marks: Code;
   /** Set for a method that is declared outside its type: its name for its own object. */
   self?: string;
 }
@@ -41,7 +59,7 @@ export type Expr =
       | { is: 'pair'; key: Expr; value: Expr }
       | { is: 'spread'; value: Expr }
       | { is: 'assign'; target: Expr; value: Expr; type?: string; declares?: boolean }
-      | { is: 'class'; name: string; body: Expr[] }
+      | { is: 'class'; name: string; body: Expr[]; marks?: Code }
       | { is: 'branch'; test: Expr; yes: Expr; no: Expr }
       | { is: 'loop'; target: Expr; over: Expr; body: Expr }
       | { is: 'exit'; returned?: Expr; continues?: boolean }

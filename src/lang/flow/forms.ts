@@ -14,7 +14,10 @@ export const returns: Form = (node) => ({ is: 'exit', at: node, returned: node.p
 export const leaves: Form = (node) => make.block(node, [...node.parts(), { is: 'exit', at: node }]);
 export const continues: Form = (node) => make.block(node, [...node.parts(), { is: 'exit', at: node, continues: true }]);
 /** Code that may or may not run, such as a `catch`. */
-export const maybe: Form = (node) => make.branch(node, make.block(node), make.block(node, node.parts()));
+export const maybe: Form = (node) => {
+  const noCondition = make.block({ start: node.start, end: node.start, text: '', bare: '' });
+  return make.branch(node, noCondition, make.block(node, node.parts()));
+};
 export const ternary: Form = (node) => make.branch(node, node.part(0), node.part(1), node.part(2));
 /** Several values where the language allows several, and otherwise the one. */
 export const tuple: Form = (node) => (node.children.length === 1 ? first(node) : list(node));
@@ -169,18 +172,21 @@ export function callable(node: Syntax): FunctionExpr {
     name: node.textOf('name').replace(/^\W*$/, ''),
     parameters: (isSingle ? [declared] : (declared?.children ?? [])).flatMap(parametersOf),
     body: isStatements ? body : { is: 'exit', at: body.at, returned: body },
-    marks: [...decoratorsBefore(node), ...node.all(...MARKS)].map(({ text }) => text).join('\n'),
+    marks: marksOf(node),
   };
 }
 
 const decoratorsBefore = ({ previous }: Syntax): Syntax[] =>
   previous?.kind === 'decorator' ? [...decoratorsBefore(previous), previous] : [];
 
+const marksOf = (node: Syntax) => make.joinCode([...decoratorsBefore(node), ...node.all(...MARKS)]);
+
 export const container: Form = (node) => ({
   is: 'class',
   at: node,
   name: node.textOf('name'),
   body: node.child('body')?.parts() ?? [],
+  marks: marksOf(node),
 });
 
 /** The kinds that most grammars name alike. */

@@ -1,3 +1,4 @@
+import { shows } from './expr.ts';
 import type { Call, Sink } from './table.ts';
 import { constantOf, doubted, isUntrusted, otherFieldsOf, type Taint, type Value } from './values.ts';
 
@@ -47,15 +48,15 @@ export function mentions(pattern: RegExp): (call: Call) => boolean {
 /** Whether a call names a content type other than HTML. */
 export const isNotHtml = mentions(/application\/|text\/(?:plain|csv)|^(?:text|txt|json)$/i);
 
-const DECLARES_TEXT = /(?:mimetype|content.type['"\]]*) = ['"](?!text\/html)/i;
+const DECLARES_TEXT = /(?:mimetype|content_type|\[['"]content-type['"]\]) = ['"](?!text\/html)/gi;
 
 export const htmlBody: Pick = (call) =>
-  isNotHtml({ ...call, args: call.args.slice(1) }) || DECLARES_TEXT.test(call.surroundings)
+  isNotHtml({ ...call, args: call.args.slice(1) }) || shows(call.surroundings, DECLARES_TEXT)
     ? []
     : argument(0, 'content')(call);
 
 /** Whatever is written, in a function that declares its response to be HTML. */
-export const declaredHtml: Pick = (call) => (call.surroundings.includes('text/html') ? call.args.slice(0, 1) : []);
+export const declaredHtml: Pick = (call) => (call.surroundings.text.includes('text/html') ? call.args.slice(0, 1) : []);
 
 /** The values that MongoDB reads as conditions. Other libraries have such methods too, but use `where`. */
 export const mongoFilter: Pick = ({ args: [filter] }) => {
@@ -71,11 +72,12 @@ export const acceptsAll = ({ args }: Call): boolean =>
 export const doesNothing = ({ args }: Call): boolean =>
   /^(?:\{(?:\s|return;)*\}|undefined|null)$/.test(args[0]?.function?.body.at.text ?? '');
 
+const VERIFIES = /(?<!(?:function|def|func|async) )verify\w*\(|(?:algorithms\s*=|decode\()[^]*decode\(/i;
+const READS_EXPIRY_OR_ISSUER = /(?:(?:\[|(?:get|fetch|claim)\w*\()['"])?(?:\b(?:exp|kid|iss)\b|expir|issuer)/gi;
+
 /** Reading a token before verifying it, or only to see when it expires, is ordinary. */
 export const neverVerified = ({ surroundings }: Call): boolean =>
-  !/(?<!(?:function|def|func|async) )verify\w*\(|\bexp\b|expir|\bkid\b|\biss\b|issuer|algorithms\s*=[^]*decode\(|decode\([^]*decode\(/i.test(
-    surroundings,
-  );
+  !VERIFIES.test(surroundings.bare) && !shows(surroundings, READS_EXPIRY_OR_ISSUER);
 
 const SHELL = /(?:sh|cmd|shell)(?:\.exe)?$/i;
 const INTERPRETER = /(?:^|\/)(?:python[\d.]*|node|perl|ruby|osascript)$/;

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { block, type Expr, type Span } from './expr.ts';
+import { block, type Code, type Expr, type Span } from './expr.ts';
 
 export type Form = (node: Syntax) => Expr;
 
@@ -29,7 +29,7 @@ export class Syntax implements Span {
   previous?: Syntax;
 
   constructor(
-    readonly file: { text: string; grammar: Grammar },
+    readonly file: Code & { grammar: Grammar },
     readonly kind: string,
     readonly start: number,
     readonly end: number,
@@ -41,13 +41,18 @@ export class Syntax implements Span {
     return this.file.text.slice(this.start, this.end);
   }
 
-  /** The child that the first fitting selector picks. */
+  get bare(): string {
+    return this.file.bare.slice(this.start, this.end);
+  }
+
+  /** The child that the first fitting selector picks. A field goes before a kind: in PHP, `name` is both. */
   child(...selectors: Selector[]): Syntax | undefined {
     for (const selector of selectors) {
       const found =
         typeof selector === 'number'
           ? this.children.at(selector)
-          : this.children.find(({ field, kind }) => field === selector || kind === selector);
+          : (this.children.find(({ field }) => field === selector) ??
+            this.children.find(({ kind }) => kind === selector));
       if (found) return found;
     }
     return undefined;
@@ -77,23 +82,33 @@ export class Syntax implements Span {
   }
 }
 
+/** The kinds of node that hold what a string, a pattern or a page says. */
+const WORDING =
+  /(?:content|fragment)$|^(?:(?:jsx_)?text|regex_pattern|nowdoc_string|verbatim_string_literal|uninterpreted)$/;
+
+function blanked(text: string, ranges: [start: number, end: number][]): string {
+  let done = '';
+  for (const [start, end] of ranges) done += text.slice(done.length, start) + text.slice(start, end).replace(/./g, ' ');
+  return done + text.slice(done.length);
+}
+
 /** Copies a tree in one walk, without its punctuation. Comments become spaces: they prove nothing about the code. */
 export function copyTree(root: Node, text: string, grammar: Grammar): Syntax {
-  const file = { text, grammar };
+  const file = { text, bare: text, grammar };
   const top = new Syntax(file, 'file', 0, text.length);
   const cursor = root.walk();
-  let code = '';
+  const comments: [number, number][] = [];
+  const strings: [number, number][] = [];
   let parent: Syntax | undefined = cursor.gotoFirstChild() ? top : undefined;
   while (parent) {
     const kind = cursor.nodeIsNamed ? cursor.nodeType : undefined;
-    if (kind?.endsWith('comment')) {
-      code +=
-        text.slice(code.length, cursor.startIndex) + text.slice(cursor.startIndex, cursor.endIndex).replace(/./g, ' ');
-    } else if (kind && kind !== 'line_continuation') {
+    if (kind?.endsWith('comment')) comments.push([cursor.startIndex, cursor.endIndex]);
+    else if (kind && kind !== 'line_continuation') {
       const node: Syntax = new Syntax(file, kind, cursor.startIndex, cursor.endIndex, cursor.currentFieldName, parent);
       node.previous = parent.children.at(-1);
       parent.children.push(node);
-      if (!kind.endsWith('identifier') && cursor.gotoFirstChild()) {
+      if (WORDING.test(kind)) strings.push([node.start, node.end]);
+      else if (!kind.endsWith('identifier') && cursor.gotoFirstChild()) {
         parent = node;
         continue;
       }
@@ -101,6 +116,7 @@ export function copyTree(root: Node, text: string, grammar: Grammar): Syntax {
     while (parent && !cursor.gotoNextSibling()) parent = cursor.gotoParent() ? parent.parent : undefined;
   }
   cursor.delete();
-  file.text = code + text.slice(code.length);
+  file.text = blanked(text, comments);
+  file.bare = blanked(file.text, strings);
   return top;
 }

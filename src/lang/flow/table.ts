@@ -1,3 +1,4 @@
+import type { Code } from './expr.ts';
 import type { Kind, SourceKind } from './kinds.ts';
 import type { Taint, Value } from './values.ts';
 
@@ -14,7 +15,7 @@ export interface Call {
   args: Value[];
   keywords: Map<string, Value>;
   /** The code near the call, within its function. */
-  surroundings: string;
+  surroundings: Code;
 }
 
 export interface Sink {

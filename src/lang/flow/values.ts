@@ -1,4 +1,4 @@
-import type { FunctionExpr, Span } from './expr.ts';
+import type { Code, FunctionExpr, Span } from './expr.ts';
 import type { Kind, SourceKind } from './kinds.ts';
 
 export interface Step {
@@ -12,6 +12,8 @@ export interface Origin {
   at: Span;
   /** The name of the function that reads the value. */
   within: string;
+  /** The decorators and annotations of that function and its class. */
+  marks: Code[];
   /** For a parameter: its function and its position. */
   parameter?: { of: FunctionExpr; index: number };
 }

@@ -65,7 +65,7 @@ const table: Table = {
     {
       kind: 'certificate',
       names: '*.InsecureSkipVerify=',
-      when: (call) => pick.switchedOn(call) && !/Verify(?:Peer|Connection)/.test(call.surroundings),
+      when: (call) => pick.switchedOn(call) && !/Verify(?:Peer|Connection)/.test(call.surroundings.bare),
     },
     { kind: 'signature', names: '*.ParseUnverified', when: pick.neverVerified },
   ],

@@ -54,7 +54,7 @@ const table: Table = {
     {
       kind: 'certificate',
       names: 'verify=',
-      when: (call) => pick.acceptsAll(call) && call.surroundings.includes('SSLSession'),
+      when: (call) => pick.acceptsAll(call) && call.surroundings.text.includes('SSLSession'),
     },
     {
       kind: 'certificate',

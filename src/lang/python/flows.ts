@@ -1,3 +1,4 @@
+import { shows } from '../flow/expr.ts';
 import * as pick from '../flow/picks.ts';
 import type { Call, Table } from '../flow/table.ts';
 
@@ -10,10 +11,11 @@ const ADDRESS_PART =
 
 const unsafeYaml = (call: Call) => (pick.mentions(/(?:Safe|Base|Full)Loader$/)(call) ? [] : [call.args[0]]);
 
+const CHECKS_ENTRIES =
+  /['"]\/?\.\.\/?['"] (?:not )?in\b|startswith|commonp|relative_to|within|safe|extraction_filter/gi;
+
 const unchecked = ({ keywords, surroundings }: Call) =>
-  !keywords.has('filter') &&
-  !keywords.has('members') &&
-  !/\.\.['"/]|startswith|commonp|relative_to|within|safe|extraction_filter/i.test(surroundings);
+  !keywords.has('filter') && !keywords.has('members') && !shows(surroundings, CHECKS_ENTRIES);
 
 // The standard library, Requests, HTTPX, PyYAML, PyJWT, Jinja and Paramiko
 const library: Table = {

@@ -2,7 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { lineFinder } from '../../core/added-lines.ts';
 import { memoize, once } from '../../core/memoize.ts';
 import type { Content, LineRange } from '../../core/subject.ts';
-import type { Span } from '../../lang/flow/expr.ts';
+import type { Code, Span } from '../../lang/flow/expr.ts';
 import { copyTree } from '../../lang/flow/syntax.ts';
 import type { Sink } from '../../lang/flow/table.ts';
 import type { Parse } from '../../lang/parser.ts';
@@ -14,8 +14,7 @@ import type { FlowLanguage } from '../../lang/language.ts';
 
 export interface Analysis {
   flows: Flow[];
-  /** The text without its comments. */
-  code: string;
+  code: Code;
   linesOf: (span: Span) => LineRange;
   /** The first line that does not parse. */
   errorLine?: number;
@@ -49,7 +48,7 @@ export function analyse(parse: Parse, content: Content, language: FlowLanguage, 
   try {
     const tree = copyTree(root, text, language.grammar);
     const flows = interpret(tree.lower(), language.grammar, knows, !content.known);
-    return { flows, code: tree.text, linesOf: spanLines(text), errorLine: firstError(root) };
+    return { flows, code: tree.file, linesOf: spanLines(text), errorLine: firstError(root) };
   } catch (error) {
     if (error instanceof RangeError) return undefined;
     throw error;

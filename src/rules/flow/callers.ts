@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { memoize, once } from '../../core/memoize.ts';
 import { pace } from '../../core/pace.ts';
 import type { Revision } from '../../core/subject.ts';
+import { copyTree } from '../../lang/flow/syntax.ts';
 import type { Sink } from '../../lang/flow/table.ts';
 import { isSurelyUntrusted, type Taint } from '../../lang/flow/values.ts';
 import { languageOf } from '../../lang/languages.ts';
@@ -42,20 +43,40 @@ const plain = (name: string) => name.toLowerCase().replace(/[_-]|impl$/g, '');
 const isSiblingOf = (home: string) => (path: string) =>
   path !== home && !isTest(path) && languageOf(path)?.name === languageOf(home)?.name;
 
+const useOf = (word: string) =>
+  new RegExp(
+    `^(?![ \\t]*(?:import |from |use |export [{*]|#|//|\\*)).{0,300}\\b${word.replace(/\W/g, '.')}(?!\\w)`,
+    'm',
+  );
+
+/** Whether one of the files uses a name outside its strings and comments. */
+async function isUsedInCode(name: string, sources: Source[]): Promise<boolean> {
+  for (const { path, text } of sources.slice(0, MAX_ASKED)) {
+    await pace();
+    const syntax = languageOf(path);
+    const grammar = (await syntax?.flows?.())?.grammar;
+    const root = syntax && (await parserFor(syntax))(text);
+    if (root && grammar && useOf(name).test(copyTree(root, text, grammar).bare)) return true;
+  }
+  return false;
+}
+
 /** Finds out what the rest of a project passes to the code of one file. */
 export class Callers {
   #room = MAX_READ_CHARACTERS;
-  readonly #usersOf = memoize((home: string) => memoize((entry: string) => this.using(entry, isSiblingOf(home))));
+  readonly #usersOf = memoize((home: string) =>
+    memoize(async (entry: string) => {
+      const users = await this.using(entry, isSiblingOf(home));
+      return (await isUsedInCode(entry, users)) ? users : [];
+    }),
+  );
 
   constructor(readonly revision: Revision) {}
 
   /** The source files, apart from tests, that use a word for more than an import. */
   async using(word: string, isWanted: (path: string) => boolean): Promise<Source[]> {
     const paths = (await this.revision.list()).filter((path) => isWanted(path) && languageOf(path) && !isTest(path));
-    const use = new RegExp(
-      `^(?![ \\t]*(?:import |from |use |export [{*]|#|//|\\*)).{0,300}\\b${word.replace(/\W/g, '.')}(?!\\w)`,
-      'm',
-    );
+    const use = useOf(word);
     const found = await this.revision.search([word], paths);
     const sources = await Promise.all(
       found.map(async (path) => ({ path, text: (await this.revision.read(path)) ?? '' })),
@@ -73,8 +94,9 @@ export class Callers {
       this.#room -= source.text.length;
       await pace();
       const analysis = analyse(await parserFor(syntax), source, language, sink);
-      for (const { taint, site, sure } of withExcuses(analysis?.flows ?? [], analysis?.code ?? '', false)) {
-        if (taint && sure && isSurelyUntrusted(taint)) return `${source.path}:${analysis?.linesOf(site.at).start}`;
+      if (!analysis) continue;
+      for (const { taint, site, sure } of withExcuses(analysis.flows, analysis.code, false)) {
+        if (taint && sure && isSurelyUntrusted(taint)) return `${source.path}:${analysis.linesOf(site.at).start}`;
         const further =
           taint?.doubt === 0 &&
           hops > 1 &&

@@ -1,6 +1,6 @@
 import { spelling, type Expr, type ExprOf, type FunctionExpr, type Span } from '../../../lang/flow/expr.ts';
 import { INJECTIONS, LEAKS } from '../../../lang/flow/kinds.ts';
-import { isNotHtml } from '../../../lang/flow/picks.ts';
+import { isNotHtml, option } from '../../../lang/flow/picks.ts';
 import type { Call } from '../../../lang/flow/table.ts';
 import {
   anyOf,
@@ -44,6 +44,10 @@ function addArgument(run: Run, call: Call, arg: Expr, scope: Scope): void {
     call.keywords.set(key, value);
   } else call.args.push(...((arg.is === 'spread' && value.items) || [value]));
 }
+
+const addressOf = (call: Call): Value | undefined =>
+  ['url', 'hostname', 'host'].map((key) => option(call, key)).find(Boolean) ??
+  call.args.find((arg) => !arg.fields && !/^(?:tcp|[A-Z]+)$/.test(arg.text ?? ''));
 
 /** The variable at the start of `builder.append(a).append(b)`. */
 const rootOf = (expr: Expr): Expr =>
@@ -141,7 +145,7 @@ function ownResult(run: Run, fn: FunctionExpr, expr: ExprOf<'call'>, call: Call,
   // A validator proves what its body does. Its name only puts the rest in doubt.
   if (named.checks) return { ...applied, checks: [...(applied.checks ?? []), ...doubtfully(named.checks)] };
   // A sanitiser is judged by its body. Where that has branches or loops, what it lets through is in doubt.
-  const isStraight = !/\b(?:if|unless|for|foreach|while|switch|case|match|each|map|filter)\b/.test(fn.body.at.text);
+  const isStraight = !/\b(?:if|unless|for|foreach|while|switch|case|match|each|map|filter)\b/.test(fn.body.at.bare);
   return mapTaints(applied, (taint) => doubted(safeFor(taint, LEAKS), isStraight && taint.doubt === 0 ? 0 : 2));
 }
 
@@ -156,11 +160,13 @@ export function evaluateCall(run: Run, expr: ExprOf<'call'>, scope: Scope): Valu
     keywords: new Map(),
     surroundings: surroundings(scope.frame, expr.at),
   };
+  const earlier = run.flows.length;
   for (const arg of expr.args) addArgument(run, call, arg, scope);
+  for (const flow of run.flows.slice(earlier)) flow.address ??= addressOf(call);
 
   // In a chain of calls, this one starts at its own name.
   const { start } = (expr.callee.is === 'member' ? expr.callee.key : expr).at;
-  const at = { start, end: expr.at.end, text: expr.at.text };
+  const at = { start, end: expr.at.end, text: expr.at.text, bare: expr.at.bare };
   if (callee.fields && !callee.names) {
     const constructor = [...CONSTRUCTORS, written].map((name) => callee.fields?.get(name)?.function).find(Boolean);
     if (constructor) apply(run, constructor, call, at, scope);

@@ -22,7 +22,7 @@ import { bind } from './writes.ts';
 export function define(run: Run, fn: FunctionExpr, scope: Scope, bindsName = true): Value {
   const value = { taints: [], function: fn };
   if (run.summaries.has(fn)) return value;
-  const exported = run.grammar.isPublic(fn.name, fn.marks, scope.frame.isClass === true) && !scope.frame.function;
+  const exported = run.grammar.isPublic(fn.name, fn.marks.bare, scope.frame.isClass === true) && !scope.frame.function;
   run.summaries.set(fn, { scope, state: 'unread', result: CLEAN, reaches: [], cleared: [], exported, called: false });
   scope.frame.deferred.push(() => summarize(run, fn));
   if (scope.frame.isClass) inspectValue(run, [`${fn.name}=`], value, fn.at, scope);
@@ -37,9 +37,10 @@ function runBody(run: Run, fn: FunctionExpr, scope: Scope): Value {
   return anyOf(run.grammar.implicitCalls ? [...scope.frame.returned, last] : scope.frame.returned);
 }
 
-const frameFor = (fn: FunctionExpr, { self }: Frame, name: string): Frame => ({
+const frameFor = (fn: FunctionExpr, { self, marks }: Frame, name: string): Frame => ({
   at: fn.at,
   name,
+  marks: [...marks, fn.marks],
   self,
   function: fn,
   routes: [],
@@ -77,7 +78,7 @@ function summarize(run: Run, fn: FunctionExpr): Summary | undefined {
 export function runCallback(run: Run, fn: FunctionExpr, given: Value[], outer: Scope, title = ''): Value {
   const summary = run.summaries.get(fn);
   if (summary) Object.assign(summary, { state: 'read', called: true });
-  const scope = new Scope(frameFor(fn, outer.frame, outer.frame.name || title), outer);
+  const scope = new Scope(frameFor(fn, outer.frame, outer.frame.name || (title && `"${title}"`)), outer);
   for (const [index, parameter] of fn.parameters.entries()) {
     const value = given[index] ?? CLEAN;
     const names = [...(value.names ?? []).slice(0, 1), ...namesOf(parameter)];

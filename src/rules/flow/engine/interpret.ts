@@ -96,8 +96,8 @@ function evaluateBlock(run: Run, items: Expr[], scope: Scope): Value {
   return value;
 }
 
-function evaluateClass(run: Run, { name, body, at }: ExprOf<'class'>, scope: Scope): Value {
-  const frame: Frame = { ...scope.frame, at, name, isClass: true };
+function evaluateClass(run: Run, { name, body, at, marks }: ExprOf<'class'>, scope: Scope): Value {
+  const frame: Frame = { ...scope.frame, at, name, marks: marks ? [marks] : [], isClass: true };
   const inner = new Scope(frame, scope);
   frame.self = inner.variables;
   const value = { taints: [], fields: inner.variables };
@@ -179,7 +179,7 @@ export function interpret(program: Expr, grammar: Grammar, knows: Knowledge, isC
   const run: Run = {
     grammar,
     knows,
-    types: once(() => declaredTypes(program.at.text)),
+    types: once(() => declaredTypes(program.at.bare)),
     summaries: new Map(),
     flows: [],
     evaluate(expr, scope) {
@@ -190,7 +190,7 @@ export function interpret(program: Expr, grammar: Grammar, knows: Knowledge, isC
       return value;
     },
   };
-  const frame: Frame = { at: program.at, name: '', self: new Map(), routes: [], returned: [], deferred: [] };
+  const frame: Frame = { at: program.at, name: '', marks: [], self: new Map(), routes: [], returned: [], deferred: [] };
   run.evaluate(program, new Scope(frame));
   for (const work of frame.deferred) work();
   // A function that nothing here calls is there for other files.

@@ -6,15 +6,15 @@ import {
   isPlainType,
   TEXT_TYPE,
 } from '../../../lang/flow/common.ts';
-import { spelling, type FunctionExpr, type Parameter } from '../../../lang/flow/expr.ts';
+import { spelling, type Code, type FunctionExpr, type Parameter } from '../../../lang/flow/expr.ts';
 import { typeName } from '../../../lang/flow/forms.ts';
 import { CLEAN, doubted, type Value } from '../../../lang/flow/values.ts';
 import { patternMatch } from './guards.ts';
 import { sourced, taintFrom } from './reads.ts';
 import type { Run, Scope } from './run.ts';
 
-export const annotationsIn = (text: string): string[] =>
-  Array.from(text.matchAll(/(?:@|^\s*\[)([\w.]+)/gm), (match) => match[1] ?? '');
+export const annotationsIn = ({ bare }: Code): string[] =>
+  Array.from(bare.matchAll(/(?:@|^\s*\[)([\w.]+)/gm), (match) => match[1] ?? '');
 
 export const nameOf = ({ target }: Parameter): string => spelling(target.is === 'spread' ? target.value : target);
 
@@ -57,25 +57,25 @@ export function parameterValue(run: Run, fn: FunctionExpr, parameter: Parameter,
   const name = nameOf(parameter);
   // A route's pattern for the parameter, as in `<int:id>` or `{id:int}`. None is a segment of any text.
   const key = /Path\w*\(\W*(\w+)"\)/.exec(at.text)?.[1] ?? name.replace(/\W/g, '');
-  const route = new RegExp(`<(?:(\\w+)[^:<]*:)?${key}>|\\{${key}(?::([^}]+))?\\}`).exec(fn.marks);
+  const route = new RegExp(`<(?:(\\w+)[^:<]*:)?${key}>|\\{${key}(?::([^}]+))?\\}`).exec(fn.marks.text);
   const pattern = route?.[1] ?? route?.[2] ?? '';
-  if (PLAIN_CONSTRAINT.test(pattern) || PLAIN_DECLARATION.test(at.text) || (type && isPlain(run, type))) return CLEAN;
+  if (PLAIN_CONSTRAINT.test(pattern) || PLAIN_DECLARATION.test(at.bare) || (type && isPlain(run, type))) return CLEAN;
   if (run.knows.isCommand(annotationsIn(fn.marks))) return CLEAN;
 
   const names = namesOf(parameter);
-  const annotations = annotationsIn(at.text);
+  const annotations = annotationsIn(at);
   const isAnnotated = run.knows.isAnnotation(annotations);
   const isRouted = scope.frame.routes.length > 0 && annotations.length === 0;
   const known = sourced(run, { taints: [], names }, at, scope);
-  const isContext = isRouted ? run.knows.isInjected(at.text.match(/[\w.]+/g) ?? []) : run.knows.isContext(names);
+  const isContext = isRouted ? run.knows.isInjected(at.bare.match(/[\w.]+/g) ?? []) : run.knows.isContext(names);
   const isBody = isRouted && BODY_TYPE.test(type.replace(/^\W+/, ''));
   if (!isAnnotated && !isBody && (known.taints.length > 0 || isContext)) return known;
 
   const taint = taintFrom(isAnnotated || isRouted ? 'request' : 'parameter', name, at, scope);
   if (taint.origin.kind === 'parameter') taint.origin.parameter = { of: fn, index: fn.parameters.indexOf(parameter) };
   else if (route || (type && !OPEN_TYPE.test(type))) taint.safeFor.push('nosql');
-  // One segment of a route cannot hold a slash.
-  if (route && !/^path$|(?<!\\)\.[*+]/.test(pattern)) taint.safeFor.push('path');
+  // One segment of a route cannot hold a slash. A wildcard may span several, except in ASP.NET's `regex(…)`.
+  if (route && !/^path$|^(?!regex\().*(?<!\\)\.[*+]/.test(pattern)) taint.safeFor.push('path');
   // A route holds the whole segment to its regular expression. A declared one has to anchor itself.
   const isExpression = /[[\\|+*]/.test(pattern);
   const text = isExpression ? pattern : /\b(?:pattern|regexp?) ?= ?r?(["'])(.*?)\1/i.exec(at.text)?.[2];

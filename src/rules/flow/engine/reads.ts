@@ -18,7 +18,13 @@ import { surroundings, type Run, type Scope } from './run.ts';
 const MAX_NAME_LENGTH = 120;
 
 export function taintFrom(kind: SourceKind, label: string, at: Span, scope: Scope, safeFor: Kind[] = []): Taint {
-  return { origin: { kind, at, within: scope.frame.name }, label, safeFor, doubt: 0, steps: [] };
+  return {
+    origin: { kind, at, within: scope.frame.name, marks: scope.frame.marks },
+    label,
+    safeFor,
+    doubt: 0,
+    steps: [],
+  };
 }
 
 /** Taints a value whose name is a source. */
@@ -29,7 +35,7 @@ export function sourced(run: Run, value: Value, at: Span, scope: Scope): Value {
     if (!source) continue;
     const taints = [taintFrom(source.kind, name, at, scope, source.isText && ['nosql'])];
     const hasPassword =
-      scope.frame.function && WHOLE_FORM.test(name) && /password/i.test(surroundings(scope.frame, at));
+      scope.frame.function && WHOLE_FORM.test(name) && /password/i.test(surroundings(scope.frame, at).text);
     if (hasPassword) taints.push(taintFrom('token', name, at, scope));
     return { names: value.names, taints };
   }
@@ -43,7 +49,7 @@ function secretKind(name: string, isField: boolean, at: Span, scope: Scope): Sou
   if (SECRET_NAMES.password.test(name)) return isField ? 'password' : 'token';
   if (SECRET_NAMES.token.test(name)) return 'token';
   const isToken =
-    scope.frame.function && SECRET_NAMES.anyToken.test(name) && SIGNING_IN.test(surroundings(scope.frame, at));
+    scope.frame.function && SECRET_NAMES.anyToken.test(name) && SIGNING_IN.test(surroundings(scope.frame, at).text);
   return isToken ? 'token' : undefined;
 }
 

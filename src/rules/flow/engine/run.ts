@@ -1,4 +1,4 @@
-import type { Expr, FunctionExpr, Span } from '../../../lang/flow/expr.ts';
+import type { Code, Expr, FunctionExpr, Span } from '../../../lang/flow/expr.ts';
 import type { Kind } from '../../../lang/flow/kinds.ts';
 import type { Grammar } from '../../../lang/flow/syntax.ts';
 import type { Sink } from '../../../lang/flow/table.ts';
@@ -29,6 +29,8 @@ export interface Flow {
   isInternal?: boolean;
   /** Where another file passes request data to the parameter, as "path:line". */
   suppliedAt?: string;
+  /** For a setting among the arguments of a call: where that call connects to. */
+  address?: Value;
 }
 
 /** What a function does with its parameters. Its body is read once, and each call fills in the arguments. */
@@ -58,7 +60,10 @@ export interface Run {
 /** What the scopes of one function share. */
 export interface Frame {
   at: Span;
+  /** A callback with no name is known by the text that it was registered with, in quotes. */
   name: string;
+  /** The decorators and annotations of the function, and of those and the class around it. */
+  marks: Code[];
   /** Absent at the top of the file. */
   function?: FunctionExpr;
   isClass?: boolean;
@@ -81,8 +86,9 @@ const MAX_CLEARANCES = 64;
 const NEARBY_CHARACTERS = 2000;
 
 /** A function's text near a place in it. */
-export function surroundings({ at }: Frame, { start }: Span): string {
-  return at.text.slice(Math.max(0, start - at.start - NEARBY_CHARACTERS), start - at.start + NEARBY_CHARACTERS);
+export function surroundings({ at }: Frame, { start }: Span): Code {
+  const [from, to] = [Math.max(0, start - at.start - NEARBY_CHARACTERS), start - at.start + NEARBY_CHARACTERS];
+  return { text: at.text.slice(from, to), bare: at.bare.slice(from, to) };
 }
 
 /** Stands for every source. */
@@ -117,8 +123,8 @@ export class Scope {
   }
 
   /** The conditions that lead here, as written. */
-  conditions(): string {
-    return `${this.condition?.text ?? ''} ${this.parent?.conditions() ?? ''}`;
+  conditions(): Code[] {
+    return [...(this.condition ? [this.condition] : []), ...(this.parent?.conditions() ?? [])];
   }
 
   /** The value, less the harm that guards have ruled out. */

@@ -1,5 +1,5 @@
 import * as signs from '../../../lang/flow/common.ts';
-import type { FunctionExpr, Span } from '../../../lang/flow/expr.ts';
+import { shows, type FunctionExpr, type Span } from '../../../lang/flow/expr.ts';
 import { HARMS } from '../../../lang/flow/kinds.ts';
 import { argument } from '../../../lang/flow/picks.ts';
 import type { Call, Sink } from '../../../lang/flow/table.ts';
@@ -64,7 +64,7 @@ function drain(run: Run, sink: Sink, call: Call, site: Site): boolean {
 export function inspect(run: Run, call: Call, site: Site, scope: Scope): boolean {
   for (const { kind, when } of run.knows.settings(call.names)) {
     if (when && !when(call)) continue;
-    run.flows.push({ kind, sure: !signs.DELIBERATE.test(scope.conditions()), site });
+    run.flows.push({ kind, sure: !scope.conditions().some((condition) => shows(condition, signs.DELIBERATE)), site });
   }
   const drained = run.knows.sinks(call.names).filter((sink) => drain(run, sink, call, site));
   return drained.some((sink) => !sink.after);
@@ -86,8 +86,9 @@ const WALKS = [
 
 const KEYED_WRITE = /\b(\w{1,40})\[[^\]\n]{1,60}\]+\s*=[^=]|assign\((\w{1,40}),\s*\{\s*\[/g;
 
-/** Code that speaks of these has thought of inherited keys. */
-const AWARE = /__proto__|['"](?:constructor|prototype)['"]|getOwnProperty|create\(null\)|pollut/i;
+/** Code that compares a key with an inherited one, lists those, or avoids them, has thought of the danger. */
+const AWARE =
+  /(?:[=!]=|\[|case|(?:includes|indexOf)\()\s*['"](?:__proto__|constructor|prototype)['"]|['"]__proto__['"]\s*(?:[=!]=|\])|\/[\^(?:]*__proto__|getOwnProperty|create\(null\)|pollut/gi;
 
 // Reading only the start of each function, and only once, keeps the analysis linear.
 const MAX_CHARACTERS = 6000;
@@ -114,7 +115,7 @@ function isCursor(name: string, scope?: Scope): boolean {
 }
 
 function inspectKeys(run: Run, taints: Taint[], isDeep: boolean, at: Span, scope: Scope): void {
-  const isOpen = isDeep && !AWARE.test(surroundings(scope.frame, at));
+  const isOpen = isDeep && !shows(surroundings(scope.frame, at), AWARE);
   if (taints.length > 0)
     inspectValue(run, ['__proto__=', ...(isOpen ? ['__proto__.deep='] : [])], { taints }, at, scope);
 }
