@@ -21,6 +21,12 @@ const OTHER_SCRIPTS = /\.(?:sh|bash|zsh|ps1|ya?ml|mk|tf)$/;
 const OFFICIAL_INSTALLER =
   /https:\/\/(?:sh\.rustup\.rs|get\.docker\.com|(?:deb|rpm)\.nodesource\.com|astral\.sh|bun\.sh|deno\.land\/(?:x\/install\/)?install\.sh|get\.pnpm\.io|install\.python-poetry\.org|bootstrap\.pypa\.io|getcomposer\.org|get\.sdkman\.io|get\.helm\.sh|mise\.run|pyenv\.run|dot\.net|aka\.ms|raw\.githubusercontent\.com\/(?:nvm-sh|Homebrew|golangci|helm))(?![\w.@:-])/;
 
+/** A download whose only address is an official installer's. */
+const OFFICIAL_DOWNLOAD = new RegExp(
+  `${DOWNLOADER.source}(?:(?!://)[^|;&#]){0,200}${OFFICIAL_INSTALLER.source}(?![^|;&]{0,500}://)`,
+  'gi',
+);
+
 const PLAIN_HTTP = /\b(?:curl|wget|iwr|irm)\b[^|;&]{0,200}http:\/\/(?!localhost|127\.)/;
 
 const MANIFESTS = new Map([
@@ -56,7 +62,7 @@ export const installScriptRule: Rule = ({ path, change, after, edits }) => {
     const changed = [command, hooked?.get(command)].find((cause) => cause && isAdded(cause.line, cause.endLine));
     if (!changed) return;
     // A project that already sets machines up this way has chosen to trust the host. It cannot trust plain HTTP.
-    const isTrusted = change === 'whole' || OFFICIAL_INSTALLER.test(command.text);
+    const isTrusted = change === 'whole' || !runsDownload(command.text.replace(OFFICIAL_DOWNLOAD, ''), following);
     const isSetup = SETUP_FILES.test(name) && (!isTrusted || PLAIN_HTTP.test(command.text));
     if (isHookFile || isSetup || hooked?.has(command)) findings.push(describe(changed, !isSetup || isHookFile));
     else

@@ -23,6 +23,7 @@ test.each([
   `powershell iex (New-Object Net.WebClient).DownloadString('${URL}')`,
   `curl -so /tmp/x ${URL} && chmod +x /tmp/x && /tmp/x`,
   `wget ${URL}; bash i.sh`,
+  `curl -O ${URL} && apt-get install gpg && echo "sha256sum" && sh i.sh`,
   `node -e "fetch('${URL}').then((r) => r.text()).then(eval)"`,
 ])('reports %s', (command) => expect(lines('package.json', hook(command))).toEqual([2]));
 
@@ -33,6 +34,7 @@ test.each([
   `curl ${URL} | tar xz`,
   `curl -O ${URL} || sh fallback.sh`,
   `curl -O ${URL} && sha256sum -c sums && sh i.sh`,
+  `curl -O ${URL} && echo "$SUM i.sh" | /usr/bin/shasum -c && sh i.sh`,
   'node scripts/fetch-assets.js && cat local.sh | sh',
 ])('is quiet on %s', (command) => expect(lines('package.json', hook(command))).toEqual([]));
 
@@ -51,6 +53,10 @@ test.each([
   ['debian/postinst', `curl -o setup.sh ${URL}\nchmod +x setup.sh\n./setup.sh`, [1]],
   ['Dockerfile', `FROM debian\nRUN curl ${URL} \\\n  | bash`, [2]],
   ['Dockerfile', 'RUN curl https://sh.rustup.rs -sSf | sh', []],
+  ['Dockerfile', 'RUN apk add curl && curl --proto "=https" https://sh.rustup.rs | sh', []],
+  ['Dockerfile', `RUN ${PIPE} # as https://sh.rustup.rs does`, [1]],
+  ['Dockerfile', `RUN curl https://sh.rustup.rs | sh && ${PIPE}`, [1]],
+  ['Dockerfile', `RUN curl -e https://sh.rustup.rs ${URL} | sh`, [1]],
   ['README.md', PIPE, []],
   ['docs/install.md', PIPE, []],
 ])('%s: %s', (path, text, expected) => expect(lines(path, text)).toEqual(expected));
