@@ -174,3 +174,10 @@ describe('a file', () => {
     await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 });
+
+test.each([
+  ['a.py', '-|@admin_required\ndef f(request):\n  open(request.GET["f"])'],
+  ['a.py', '-|url = "https://localhost/"\n+|url = "https://bank.example.com/"\nrequests.get(url, verify=False)'],
+])('a flow that loses its excuse is new: %s %s', async (path, marked) => {
+  expect(await reported(marked, path)).toHaveLength(1);
+});

@@ -72,6 +72,7 @@ describe('other flows', () => {
     ?          @admin_required⏎def f(request): open(request.GET["f"])
     ?          @roles_required("admin")⏎class V:⏎ def get(self, request): open(request.GET["f"])
     path       @admin_required⏎def g(): pass⏎def f(request): open(request.GET["f"])
+    ?          @admin_required⏎def g(): return f()⏎def f(): open(request.args["f"])
     path       @auth.route("/admin_required")⏎def f(): open(request.args["f"])
     path       def f(request):⏎ "user.is_admin"⏎ open(request.GET["f"])
     -          def f(tar):⏎ assert not any(".." in n for n in tar.getnames())⏎ tar.extractall(OUT)
@@ -89,6 +90,11 @@ describe('other flows', () => {
     'a.js',
     asItIs,
     String.raw`
+    ?         function f(apiKey) { if (!isValid(apiKey)) logger.warn('Refused', apiKey) }
+    logged    function f(apiKey) { if (!isValid(apiKey)) return; else logger.warn('Refused', apiKey) }
+    ?         function f(apiKey) { logger.warn('Refused', apiKey); throw new UnauthorizedError() }
+    ?         function logout(accessToken) { logger.info('Leaving', accessToken) }
+    ?         import yargs from 'yargs'; function f(apiKey) { logger.info('Yours', apiKey) }
     logged    function f(apiKey) { console.log('Write it in chalk', apiKey) }
     logged    import chalk from 'chalk'; function f(apiKey) { logger.info('generated', apiKey) }
     pollution export function merge(a, b) { log('no pollution by __proto__'); for (const k in b) { if (b[k].x) merge(a[k], b[k]); else a[k] = b[k] } }

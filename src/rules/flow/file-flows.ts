@@ -2,7 +2,7 @@ import type { Content, Revision, SourceFile } from '../../core/subject.ts';
 import type { Language } from '../../lang/language.ts';
 import { parserFor } from '../../lang/parser.ts';
 import type { RuleResult } from '../rule.ts';
-import { analyse } from './analyse.ts';
+import { analyse, type Analysis } from './analyse.ts';
 import { judgeByCallers } from './callers.ts';
 import { created, isWritten } from './changes.ts';
 import { describe } from './describe.ts';
@@ -23,8 +23,10 @@ export async function fileFlows(
   let { flows } = after;
   if (file.before && flows.length > 0) {
     const before = analyse(parse, file.before, language);
+    // A flow that loses its excuse is new.
+    const excused = (side: Analysis) => withExcuses(side.flows, side.code, false);
     flows = before
-      ? created(before.flows, after, file.edits)
+      ? created(excused(before), { ...after, flows: excused(after) }, file.edits)
       : flows.filter((flow) => isWritten(file.edits, after, flow));
   }
   const isWhole = file.change === 'whole';

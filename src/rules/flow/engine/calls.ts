@@ -103,10 +103,11 @@ function runCallbacks(run: Run, expr: ExprOf<'call'>, call: Call, scope: Scope):
   return knows.does('maps', call.names) ? result : undefined;
 }
 
-function libraryResult(run: Run, expr: ExprOf<'call'>, call: Call, callee: Value, site: Site, scope: Scope): Value {
+function libraryResult(run: Run, expr: ExprOf<'call'>, call: Call, callee: Value, site: Site): Value {
   const { knows } = run;
+  const { scope } = site;
   const { names, receiver, args } = call;
-  const isSink = inspect(run, call, site, scope);
+  const isSink = inspect(run, call, site);
   const fromCallbacks = runCallbacks(run, expr, call, scope);
   const last = expr.args.at(-1);
   if (knows.does('setsType', names) && isNotHtml(call)) scope.clear(EVERY_LABEL, ['xss']);
@@ -174,7 +175,7 @@ export function evaluateCall(run: Run, expr: ExprOf<'call'>, scope: Scope): Valu
   }
   const result = callee.function
     ? ownResult(run, callee.function, expr, call, at, scope)
-    : libraryResult(run, expr, call, callee, { at, name: written, frame: scope.frame }, scope);
+    : libraryResult(run, expr, call, callee, { at, name: written, frame: scope.frame, scope });
   if (run.knows.validates(names)) {
     const taints = taintsOf(call.args.length > 0 ? call.args : [receiver]);
     scope.trust({ taints, safeFor: INJECTIONS, isDoubtful: callee.function !== undefined });

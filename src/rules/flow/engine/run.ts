@@ -10,6 +10,7 @@ export interface Site {
   at: Span;
   name: string;
   frame: Frame;
+  scope: Scope;
 }
 
 /** A taint that arrives at a sink. */
@@ -112,8 +113,8 @@ export class Scope {
   constructor(
     readonly frame: Frame,
     readonly parent?: Scope,
-    /** The condition that leads here. */
-    readonly condition?: Span,
+    /** The condition that leads here, and its outcome. */
+    readonly condition?: { at: Span; isMet: boolean },
   ) {
     this.cleared = parent?.cleared ?? [];
   }
@@ -122,8 +123,7 @@ export class Scope {
     return this.variables.get(name) ?? this.parent?.lookUp(name);
   }
 
-  /** The conditions that lead here, as written. */
-  conditions(): Code[] {
+  conditions(): { at: Span; isMet: boolean }[] {
     return [...(this.condition ? [this.condition] : []), ...(this.parent?.conditions() ?? [])];
   }
 
@@ -164,7 +164,7 @@ export class Scope {
 
   /** The path on which a condition had this outcome. */
   fork(outcome: boolean, checks: Check[] = [], condition?: Span): Scope {
-    const scope = new Scope(this.frame, this, condition);
+    const scope = new Scope(this.frame, this, condition && { at: condition, isMet: outcome });
     for (const check of checks) if ((check.when ?? outcome) === outcome) scope.trust(check);
     return scope;
   }

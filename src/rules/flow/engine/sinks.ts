@@ -61,10 +61,10 @@ function drain(run: Run, sink: Sink, call: Call, site: Site): boolean {
 }
 
 /** Reports what a call does wrong, and tells whether it is a sink. */
-export function inspect(run: Run, call: Call, site: Site, scope: Scope): boolean {
+export function inspect(run: Run, call: Call, site: Site): boolean {
   for (const { kind, when } of run.knows.settings(call.names)) {
     if (when && !when(call)) continue;
-    run.flows.push({ kind, sure: !scope.conditions().some((condition) => shows(condition, signs.DELIBERATE)), site });
+    run.flows.push({ kind, sure: !site.scope.conditions().some(({ at }) => shows(at, signs.DELIBERATE)), site });
   }
   const drained = run.knows.sinks(call.names).filter((sink) => drain(run, sink, call, site));
   return drained.some((sink) => !sink.after);
@@ -74,7 +74,7 @@ export function inspect(run: Run, call: Call, site: Site, scope: Scope): boolean
 export function inspectValue(run: Run, names: string[], value: Value, at: Span, scope: Scope): void {
   const { frame } = scope;
   const call = { names, receiver: CLEAN, args: [value], keywords: new Map(), surroundings: surroundings(frame, at) };
-  inspect(run, call, { at, name: names[0]?.replace(/=$/, '') ?? '', frame }, scope);
+  inspect(run, call, { at, name: names[0]?.replace(/=$/, '') ?? '', frame, scope });
 }
 
 /** Ways to walk down an object. The named groups are the variables that hold where the walk has got to. */
