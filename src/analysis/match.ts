@@ -21,19 +21,15 @@ async function askOnce<Answer>({ model, cache, asked, ignoresStored }: Analyst, 
 }
 
 /** The findings that are one of the known issues, in any wording or language. */
-export async function matchKnown(analyst: Analyst, findings: Finding[], issues: KnownIssue[]) {
+export async function matchKnown(analyst: Analyst, allFindings: Finding[], allIssues: KnownIssue[]) {
+  const [findings, issues] = [allFindings.slice(0, MOST_ASKED), allIssues.slice(0, MOST_ASKED)];
   const user = [
-    ...issues
-      .slice(0, MOST_ASKED)
-      .map(
-        ({ file, description_fragment }, index) =>
-          `Known ${index + 1}: ${JSON.stringify([file, description_fragment])}`,
-      ),
-    ...findings
-      .slice(0, MOST_ASKED)
-      .map(
-        ({ file, title, description }, index) => `Finding ${index + 1}: ${JSON.stringify([file, title, description])}`,
-      ),
+    ...issues.map(
+      ({ file, description_fragment }, index) => `Known ${index + 1}: ${JSON.stringify([file, description_fragment])}`,
+    ),
+    ...findings.map(
+      ({ file, title, description }, index) => `Finding ${index + 1}: ${JSON.stringify([file, title, description])}`,
+    ),
   ].join('\n');
   const { matches } = await askOnce(analyst, {
     name: 'match',
@@ -60,5 +56,5 @@ export async function compare(analyst: Analyst, pairs: [string, string][]): Prom
     wire: z.strictObject({ pairs: z.array(Pair) }),
     answer: z.object({ pairs: z.array(z.object(Pair.shape)).nullish() }),
   });
-  return pairs.map((_, index) => answer.pairs?.find(({ pair }) => pair === index + 1)?.same);
+  return pairs.map((_, index) => answer.pairs?.find(({ pair }) => pair === index + 1 && index < MOST_ASKED)?.same);
 }
