@@ -33,7 +33,7 @@ export interface Analysis {
   failures: Map<Unit, ModelError>;
 }
 
-/** The account of claims: finds, places and challenges for one pack. A pack that does not fit, or is refused, is halved. */
+/** Finds, places and challenges the claims of one pack. A pack that does not fit, or is refused, is halved. */
 export async function analyze(analyst: Analyst, assignment: Assignment): Promise<Analysis> {
   const { pack, rest } = assignment;
   const answers: Answers = new Map(

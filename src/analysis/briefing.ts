@@ -22,7 +22,7 @@ export interface Briefing {
   mask: (text: string) => string;
 }
 
-/** A briefing, and someone to ask. */
+/** A briefing, with the model to ask and the store for its answers. */
 export interface Analyst extends Briefing {
   model: Model;
   cache: Cache;

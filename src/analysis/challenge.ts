@@ -15,7 +15,7 @@ import { renderPack, renderLookUps, renderSnippets } from './render.ts';
 import { askVerdicts, cites, inBatches, rulingOf } from './verdicts.ts';
 
 const MOST_UNCITED_GROUNDS = 40;
-/** Less of a pack than this costs little more than a cached whole, and much less where nothing is cached. */
+/** Claims about less of a pack than this are sent with that part alone, which costs about as much as a cached whole. */
 const SMALL_SHARE = 0.15;
 
 /** Has a fresh call sort the claims that have no ruling yet, and gives each its ruling. It adds and removes none. */

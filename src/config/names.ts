@@ -5,7 +5,7 @@ const prefixed = (prefix: string, names: string): string[] => names.split(' ').m
 
 const TRACING = 'TRACING TRACING_V2 API_KEY ENDPOINT PROJECT WORKSPACE_ID HIDE_INPUTS HIDE_OUTPUTS';
 
-/** Every variable that a review reads. Whatever passes on a key must pass on its address too, or it goes elsewhere. */
+/** Every variable that a review reads. A gateway's key that is passed on without its URL would go to the vendor. */
 export const SETTING_NAMES = [
   ...prefixed('COLDREAD', 'MODEL PROVIDER BASE_URL API_KEY HOME TIMEOUT_SECONDS WAIT_SECONDS MAX_TOKENS CONCURRENCY'),
   ...prefixed('COLDREAD', 'HEADERS EFFORT CONTEXT_TOKENS'),

@@ -28,7 +28,8 @@ export function readAnswer<Answer>(text: string, schema: z.ZodType<Answer>): { a
 function embeddedJson(text: string): unknown {
   const whole = outermostObject(text);
   const value = parseJson(whole);
-  // The opening tag may be in the chat template, so the closing one decides, unless a finding merely quotes it.
+  // A server may leave out a think block's opening tag. So the answer is what follows the closing tag, unless that tag
+  // is only quoted inside the answer.
   const end = /<\/(think|thinking|thought|reasoning)>/.exec(text);
   if (end && !(value && whole.includes(end[0]))) return parseJson(outermostObject(text.slice(end.index)));
   return /^\s*<(think|thinking|thought|reasoning)>/.test(text) ? undefined : value;

@@ -2,8 +2,6 @@ import type * as z from 'zod';
 import type { Usage } from '../core/report.ts';
 import type { ModelFailure } from './backends/faults.ts';
 
-export type { ModelFailure };
-
 export interface Question<Answer> {
   /** Names the response schema and the traced run. */
   name: string;

@@ -1,6 +1,6 @@
 import type { Fault } from './backends/faults.ts';
 
-/** Leave to make one call. */
+/** Permission to make one call. */
 export interface Turn {
   /** Aborted when the review is cancelled or the call has timed out. */
   signal: AbortSignal;
@@ -100,7 +100,7 @@ export class Pacer {
     for (const running of this.#running) if (running.restarts-- > 0) running.timer.refresh();
   }
 
-  /** A time-out is dear, so the crowd that caused one is not tried again. */
+  /** A time-out wastes minutes, so this review never again makes as many calls at once as caused one. */
   #thinOut(crowd: number): void {
     this.#slowDowns += 1;
     this.mostConcurrent = Math.floor(crowd / 2);

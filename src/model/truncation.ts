@@ -62,7 +62,7 @@ export function withoutEcho(text: string): string {
   return data ? JSON.stringify({ ...data, checkWords: undefined }) : text;
 }
 
-/** An answer that lists no word has nothing to say. */
+/** Nothing when the answer lists no word: a weak model, or a mock, leaves the list empty though it saw them all. */
 export function wordsSeen({ text }: Reply, words: string[]): 'all' | 'some' | undefined {
   const listed = EchoOnly.safeParse(jsonIn(text)).data?.checkWords.join(' ');
   if (!listed || !words.length) return undefined;

@@ -18,7 +18,7 @@ const exported: Form = (node) => {
   return make.assign(node, target, node.part('declaration', 'value', 'export_clause'));
 };
 
-// A tag gets the values apart from the text, and binds or escapes them.
+// A tagged template's function gets the values apart from the text, and binds or escapes them.
 const call: Form = (node) =>
   node.child('template_string') ? make.block(node, [...node.parts(), make.block(node)]) : form.call(node);
 

@@ -23,7 +23,7 @@ export interface LockChanges extends Details {
   /** Versions that only one side has. */
   added: Entry[];
   removed: Entry[];
-  /** Packages that now come from a place that they did not come from, but for new ones on the public registry. */
+  /** Packages whose source has changed, and new ones that are not from the public registry. */
   relocated: Relocation[];
 }
 

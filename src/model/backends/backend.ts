@@ -13,7 +13,7 @@ export interface Prompt {
   messages: Message[];
   /** How many characters at the start of the first message later prompts will repeat. */
   prefixLength: number;
-  /** Its schema may keep it from the cached prefix, and to write that again would only cost more. */
+  /** Its schema differs from the one that the prefix was cached with. Caching the prefix anew would only cost more. */
   missesCache?: boolean;
   schema: object;
 }

@@ -73,7 +73,7 @@ export function rejectionFault({ status, said, detail, via }: Rejection, model: 
   if (status === 402 || BILLING.test(said)) {
     return fault('unavailable', 'The model account has no credit left', 'Add credit or raise its spending limit.');
   }
-  if (status < 429 && FILTERED.test(said)) return { ...stopFault('refused', detail), complaint: undefined };
+  if (status < 429 && FILTERED.test(said)) return stopFault('refused', detail);
   if (status === 401 || status === 403 || BAD_KEY.test(said)) {
     const key = model.keyVariable ?? 'COLDREAD_API_KEY';
     return fault('unavailable', 'The model server denied access', model.apiKey ? `Check ${key}.` : `Set ${key}.`);

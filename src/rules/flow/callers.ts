@@ -19,9 +19,9 @@ interface Source {
   text: string;
 }
 
-/** As from a controller through a service to a repository. */
+/** How many files back request data is looked for: from a repository through a service to a controller. */
 const MAX_HOPS = 2;
-// For one file's flows in all.
+// These bound the work for all the flows of one file. A search counts as so many characters read.
 const MAX_ASKED = 40;
 const MAX_READ_CHARACTERS = 600_000;
 const SEARCH_COST = 20_000;

@@ -27,7 +27,7 @@ const isFixed = (value: Value) => !value.taints.some(isSurelyUntrusted);
 // Being among the keys of an object is no help against keys that every object has.
 const UNLESS_INHERITED = INJECTIONS.filter((kind) => kind !== 'pollution');
 
-/** An empty value does no harm. */
+/** What a value proves as a condition. Where it is false it is empty, and can do no harm. */
 export function checksOf({ taints, checks = [] }: Value): Check[] {
   return [...checks, ...check({ taints: taints.filter(({ before }) => before === undefined) }, INJECTIONS, false)];
 }
