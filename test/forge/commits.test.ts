@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { SOUND } from '../cli/project.ts';
 import { repository } from '../support/workspace.ts';
-import { startGitHub } from './github-server.ts';
 import { FORGES, run, summaryOf } from './run.ts';
 import { open } from './server.ts';
 
@@ -53,19 +52,18 @@ describe.each(FORGES)('%s, without a full clone', (_name, start) => {
     expect(earlier(await open(forge.env()))).toEqual([]);
   });
 
-  test('a server that names no commit is noted', async () => {
-    const forge = Object.assign(await takenBack(), { lacks: /commits|compare/ });
-    expect((await open(forge.env())).subject.notes).toContainEqual(expect.stringContaining('did not show each commit'));
+  test('a server that shows some commits and not others leaves the review incomplete', async () => {
+    const forge = await takenBack();
+    forge.repo.commit({ 'notes.txt': 'Tidied again.\n' });
+    let asked = 0;
+    forge.intercept = ({ route }, proceed) =>
+      route.includes('commits/') && !asked++ ? { status: 404, data: { message: 'Not Found' } } : proceed();
+    expect(earlier(await open(forge.env()))).toContain('(earlier commits)');
   });
 
-  test('one commit needs no showing', async () => {
-    const forge = Object.assign(await start({ 'pay.js': SOUND }, { 'notes.txt': 'Tidied.\n' }), { lacks: /commits/ });
-    expect(earlier(await open(forge.env()))).toEqual([]);
-  });
-
-  test('commits that a server does not show leave the review incomplete, and a failure ends it', async () => {
+  test('a server that lacks the commits is named, and one that fails ends the command', async () => {
     const forge = Object.assign(await takenBack(), { lacks: /commits\// });
-    expect(earlier(await open(forge.env()))).toEqual(['(earlier commits)']);
+    expect((await open(forge.env())).subject.notes).toContainEqual(expect.stringContaining('did not show each commit'));
     forge.refusal = 422;
     await expect(open(forge.env())).rejects.toThrow('Cannot read');
   });
@@ -84,10 +82,4 @@ describe.each(FORGES)('%s, without a full clone', (_name, start) => {
     forge.repo.commit({ '.coldread.json': '{"exclude":["notes.txt"]}' });
     expect((await open(forge.env())).subject.config.exclude).toEqual(['notes.txt']);
   });
-});
-
-test('GitHub tells in its comparison that there are commits which it does not show', async () => {
-  const github = Object.assign(await startGitHub({ 'pay.js': SOUND }, { 'pay.js': LEAK }), { lacks: /commits/ });
-  github.repo.commit({ 'pay.js': SOUND, 'notes.txt': 'Tidied.\n' });
-  expect(earlier(await open(github.env()))).toEqual(['(earlier commits)']);
 });

@@ -60,12 +60,7 @@ export async function loadPullRequest(
   const isHidden = async (path: string) => isExcluded(path) || isEncrypted(path);
   const steps: Steps = history.earlierVersions
     ? { versions: history.earlierVersions(isHidden, config.encoding, () => (steps.unlisted = unsearchedCommits())) }
-    : await readSteps(
-        forge,
-        { head: facts.head, net: history.changes, logged: log.messages.length },
-        isHidden,
-        config.encoding,
-      );
+    : await readSteps(forge, { head: facts.head, net: history.changes }, isHidden, config.encoding);
   const withdrawn = await withdrawnSecrets(steps.versions, files, signal);
   const noTip = `${forge.name} does not have the target branch, so settings come from where it stood at the last push.`;
   const subject: Subject = {

@@ -17,15 +17,14 @@ const BATCH = 20;
 export interface Steps {
   /** What the commits wrote and then may have replaced. */
   versions: Iterable<SourceFile> | AsyncIterable<SourceFile>;
-  /** Stands for the commits that are known to be there, and that the forge does not show. */
+  /** Stands for what the forge leaves out. */
   unlisted?: SourceFile;
   note?: string;
 }
 
-/** `logged` counts the commits that the forge has named elsewhere. */
 export async function readSteps(
   source: Source,
-  { head, net, logged }: { head: string; net: Change[]; logged: number },
+  { head, net }: { head: string; net: Change[] },
   isHidden: (path: string) => Promise<boolean>,
   encoding?: string,
 ): Promise<Steps> {
@@ -51,14 +50,17 @@ export async function readSteps(
     }
   }
 
-  const isCut = (commits?.length ?? 0) >= MOST_COMMITS || steps.some(({ listed }) => listed?.isAll === false);
-  if (!isCut && commits && steps.every(({ listed }) => listed)) return { versions: versions() };
-  const lack = isCut ? 'lists only a part of the commits' : 'did not show each commit';
-  const why = `${source.name} ${lack}, so a secret that a later commit removes could be missed. Run coldread in a full clone.`;
-  // With one commit, the net change is all there is.
-  return isCut || (commits?.length ?? logged) > 1
-    ? { versions: versions(), unlisted: unlistedPart('earlier commits', why) }
-    : { versions: versions(), note: why };
+  const shown = steps.filter(({ listed }) => listed?.isAll).length;
+  const isCut = (commits?.length ?? 0) >= MOST_COMMITS || (shown < steps.length && steps.some(({ listed }) => listed));
+  const unsearched = (why: string) =>
+    `${source.name} ${why}, so a secret that a later commit removes could be missed. Run coldread in a full clone.`;
+  if (isCut)
+    return { versions: versions(), unlisted: unlistedPart('earlier commits', unsearched('shows only a part of them')) };
+  // A server with no API for commits offers nothing but the net change, so that is what is reviewed.
+  return {
+    versions: versions(),
+    note: commits && shown === steps.length ? undefined : unsearched('did not show each commit'),
+  };
 }
 
 /** From the patch alone, where that shows the added lines as they are. */
