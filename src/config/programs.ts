@@ -1,6 +1,7 @@
 // Agent programs that can serve as the model, under their own login.
 import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, isAbsolute, join, relative } from 'node:path';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { isInside } from '../core/real-path.ts';
 
 export const PROGRAM_NAMES = ['claude-code', 'codex'] as const;
 export type Program = (typeof PROGRAM_NAMES)[number];
@@ -25,13 +26,8 @@ export const trustedPath = (): string[] =>
     .map((folder) => folder.replace(/^"(.*)"$/, '$1'))
     .filter((folder) => {
       const [, owner] = /^(.*[\\/])node_modules[\\/]\.bin[\\/]?$/.exec(folder) ?? [];
-      return isAbsolute(folder) && !(owner && isWithin(owner, process.cwd()));
+      return isAbsolute(folder) && !(owner && isInside(owner, process.cwd()));
     });
-
-function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return !/^\.\.([\\/]|$)/.test(way) && !isAbsolute(way);
-}
 
 /** Only looks. Nothing is run, and no file of the program's is read. */
 export function findProgram(program: Program): string | undefined {

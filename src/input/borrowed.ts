@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { isInside, readIfPresent, realPathOf, statOf } from './disk.ts';
+import { isInside } from '../core/real-path.ts';
+import { readIfPresent, realPathOf, statOf } from './disk.ts';
 import type { Repository } from './git.ts';
 
 /**

@@ -10,19 +10,15 @@ import {
   realpathSync,
 } from 'node:fs';
 import type { Dirent, Stats } from 'node:fs';
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { memoize } from '../core/memoize.ts';
+import { isInside } from '../core/real-path.ts';
 import { MAX_CONTEXT_BYTES } from './limits.ts';
 import { SAMPLE_BYTES } from './text.ts';
 
 // These calls are synchronous because that is several times faster for small files. Loops over them call `pace`.
 
 export const toPosix = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'));
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
-}
 
 /** Relative, with no step upwards and none into git's own files. */
 export const isProjectPath = (path: string): boolean =>

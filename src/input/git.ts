@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
 import { dirname, isAbsolute, resolve } from 'node:path';
+import { isInside } from '../core/real-path.ts';
 import { hasCode, UserError } from '../core/errors.ts';
 import { memoizeWeakly } from '../core/memoize.ts';
 import { borrowedHistory } from './borrowed.ts';
-import { isInside, realPathOf } from './disk.ts';
+import { realPathOf } from './disk.ts';
 
 export interface Repository {
   /** The real path of the working tree. */

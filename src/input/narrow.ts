@@ -1,7 +1,8 @@
 import { isAbsolute, join, relative, resolve } from 'node:path';
+import { isInside } from '../core/real-path.ts';
 import { UserError } from '../core/errors.ts';
 import type { Subject } from '../core/subject.ts';
-import { isInside, realPathOf, statOf, toPosix } from './disk.ts';
+import { realPathOf, statOf, toPosix } from './disk.ts';
 import { isMissingFolder } from './objects.ts';
 import { findRepository, realRoot } from './project-folder.ts';
 import { isUnlistedPart } from './unread.ts';

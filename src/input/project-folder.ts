@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { isInside } from '../core/real-path.ts';
 import { UserError } from '../core/errors.ts';
-import { isInside, readIfPresent, realPathOf, statOf } from './disk.ts';
+import { readIfPresent, realPathOf, statOf } from './disk.ts';
 import type { Repository } from './git.ts';
 
 /** The project of diff text that was given outside any project. */

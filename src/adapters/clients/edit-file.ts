@@ -2,8 +2,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { UserError, hasCode, messageOf } from '../../core/errors.ts';
-import { realLocation } from '../../core/real-path.ts';
-import { isInside } from '../../input/disk.ts';
+import { isInside, realLocation } from '../../core/real-path.ts';
 
 /** Rewrites a text file in one step, or not at all. Tells whether it changed. */
 export async function editFile(path: string, edit: (text: string) => string, mode?: number): Promise<boolean> {

@@ -1,6 +1,6 @@
+import { isInside } from '../../core/real-path.ts';
 // How each client tells of its session's start and of its agent's stop, and what it takes for an answer.
 import * as z from 'zod';
-import { isInside } from '../../input/disk.ts';
 
 /** The time-out that `init` gives the hooks. */
 export const HOOK_SECONDS = 300;

@@ -2,9 +2,8 @@ import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { UserError } from '../../core/errors.ts';
-import { realLocation } from '../../core/real-path.ts';
+import { isInside, realLocation } from '../../core/real-path.ts';
 import type { Revision, SourceFile, Subject } from '../../core/subject.ts';
-import { isInside } from '../../input/disk.ts';
 import { type Input, loadSubject } from '../../input/load.ts';
 import { NO_PROJECT } from '../../input/project-folder.ts';
 

@@ -1,4 +1,5 @@
 import { dirname, extname, join, posix, relative } from 'node:path';
+import { isInside } from '../../core/real-path.ts';
 import { pace } from '../../core/pace.ts';
 import { Shelf } from '../../core/shelf.ts';
 import type { SourceFile, Subject } from '../../core/subject.ts';
@@ -6,7 +7,7 @@ import { languageOf } from '../../lang/languages.ts';
 import { isDataFile } from '../../lang/path-roles.ts';
 import { gainedExclusions } from '../changes/targets.ts';
 import { compareVersions, ENCRYPTED, describeFile, LINK_MODE, type FileEntry } from '../compare.ts';
-import { isInside, isProjectPath, locator, statOf, toPosix, passesLinkIn } from '../disk.ts';
+import { isProjectPath, locator, statOf, toPosix, passesLinkIn } from '../disk.ts';
 import { encryptionTest } from '../encryption.ts';
 import { anyExcluder } from '../exclude.ts';
 import { FILTERED, filteredTest } from '../filters.ts';

@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { isInside } from '../../core/real-path.ts';
 import { UserError } from '../../core/errors.ts';
-import { isInside, realPathOf, statOf, toPosix } from '../disk.ts';
+import { realPathOf, statOf, toPosix } from '../disk.ts';
 import { canBeProject, findRepository, projectFolderOf } from '../project-folder.ts';
 
 /** One of the paths that the user gave. */
