@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
 import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { deserialize, serialize } from 'node:v8';
+import { deserialize, serialize, setFlagsFromString } from 'node:v8';
 import { once } from './memoize.ts';
 import type { Content, SourceFile } from './subject.ts';
 
@@ -20,6 +20,8 @@ export class Shelf {
   #room = CHARACTERS_IN_MEMORY;
   #size = 0;
   readonly #descriptor = once(() => {
+    // V8 would let garbage grow to three times what is in use before it collects.
+    setFlagsFromString('--heap-growing-percent=50');
     const path = join(tmpdir(), `coldread-${randomUUID()}`);
     const descriptor = openSync(path, 'wx+', 0o600);
     unused.register(this, descriptor);
