@@ -138,24 +138,34 @@ function tokensOf(line: string): { sign: string; value: string }[] | undefined {
   return tokens;
 }
 
-function sourcesOf(pieces: Piece[]): Map<number, string> {
-  const sources = new Map<number, string>();
-  let line = 0;
+const isUnended = (piece?: Piece) => piece && piece.key?.name !== 'cell_type' && !piece.text.endsWith('\n');
+
+/** Jupyter joins a cell's strings as they are, so one without a line break runs on into the next. */
+function runTogether(pieces: Piece[]): Piece[] {
+  const joined: Piece[] = [];
   for (const [index, piece] of pieces.entries()) {
-    const previous = pieces[index - 1];
-    const isUnended = previous && previous.key?.name !== 'cell_type' && !previous.text.endsWith('\n');
-    // Jupyter joins a cell's strings as they are, so one without a line break runs on into the next.
+    const [previous, last] = [pieces[index - 1], joined.at(-1)];
     const runsOn =
-      isUnended &&
+      previous &&
+      isUnended(previous) &&
       !previous.isForeign &&
       !piece.isForeign &&
       previous.key === piece.key &&
       (piece.key || piece.line <= previous.line + 1);
-    if (!runsOn) line = piece.line;
-    const before = sources.get(line) ?? '';
+    if (runsOn && last) last.text += piece.text;
+    else joined.push({ ...piece });
+  }
+  return joined;
+}
+
+function sourcesOf(pieces: Piece[]): Map<number, string> {
+  const sources = new Map<number, string>();
+  const joined = runTogether(pieces);
+  for (const [index, piece] of joined.entries()) {
+    const before = sources.get(piece.line) ?? '';
     // A comment that looks like a heading must not pass for one.
     const text = piece.key?.name === 'cell_type' ? heading(piece.text) : piece.text.replace(/^(?=# %% \[)/gm, ' ');
-    sources.set(line, before + (before && isUnended && !runsOn ? '\n' : '') + text);
+    sources.set(piece.line, before + (before && isUnended(joined[index - 1]) ? '\n' : '') + text);
   }
   for (const [at, source] of sources) sources.set(at, splitLines(source).join('\n'));
   return sources;

@@ -12,6 +12,7 @@ import { anchorAt } from './anchor.ts';
 const FRAME_MARGIN = 2;
 const MOST_QUOTED_LINES = 12;
 const LONGEST_QUOTED_LINE = 400;
+const ONE_STRING = /^\s*(?:"\w+": ?\[?)?"[^"\\]*(?:\\.[^"\\]*)*"\]?,?$/;
 const MOST_EDITS = 32;
 const MARGIN_OF_A_BASIS = 40;
 
@@ -45,14 +46,19 @@ export function removedPlace(file: SourceFile, { before, after }: Sides, range: 
   return { path: file.path, line, document: before, range, removed: true };
 }
 
+const escaped = (source: string) => JSON.stringify(source).slice(1, -1);
+
 /** The part of a finding that comes from the file. `fragment` says which part of a very long line to keep. */
 export function quoteAt({ path, line, document, range, removed }: Place, fragment = '') {
   const end = Math.min(range.end, range.start + MOST_QUOTED_LINES - 1);
   const clipped = (number: number) => {
     const text = document?.line(number) ?? '';
-    // On a notebook's long line, what surrounds the source is outputs.
-    const escaped = document?.isNotebook && text.length > LONGEST_QUOTED_LINE && JSON.stringify(fragment).slice(1, -1);
-    if (escaped && text.includes(escaped)) return escaped.slice(0, LONGEST_QUOTED_LINE);
+    const source = document?.isNotebook && !ONE_STRING.test(text) ? document.shown(number) : undefined;
+    // Where a notebook's line holds more than a line of source, the rest may be outputs.
+    if (source !== undefined) {
+      const written = [escaped(fragment), fragment].find((form) => form && text.includes(form));
+      return (written ?? escaped(source)).slice(0, LONGEST_QUOTED_LINE);
+    }
     const from = text.length > LONGEST_QUOTED_LINE ? Math.max(0, text.indexOf(fragment) - LONGEST_QUOTED_LINE / 4) : 0;
     return text.slice(from, from + LONGEST_QUOTED_LINE);
   };

@@ -64,6 +64,22 @@ describe.each([
     expect(prompts()[0]).toMatch(/^\+\d+ +# (checkguard|%% \[markdown)/m);
   });
 
+  test('shows a heading that is split over two strings as the comment that it is', async () => {
+    const { whole, prompts } = await project({
+      'a.ipynb': notebook({ ...cell(''), source: ['# %', '% [markdown]\n', 'wipe()'] }),
+    });
+    await whole();
+    expect(prompts()[0]).toMatch(/^\d+  # %% \[markdown/m);
+  });
+
+  test('quotes no output where the file escapes the source in its own way', async () => {
+    const text = notebook(cell('bug("é")', 'ccc')).replace('é', '\\u00e9');
+    const { whole, prompts } = await project({ 'a.ipynb': text });
+    const [{ quote }] = (await whole()).findings;
+    expect(quote).toContain('bug(');
+    expect(quote + prompts('verdicts').join()).not.toMatch(/iVBOR|PRINTED/);
+  });
+
   test('does not pass when only its JSON breaks', async () => {
     const { write, work } = await project({ 'a.ipynb': notebook(cell('draw()')) });
     write({ 'a.ipynb': `${notebook(cell('draw()'))},` });
