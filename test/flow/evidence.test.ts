@@ -149,6 +149,8 @@ describe('settings and logs', () => {
     certificate https.get(url, { rejectUnauthorized: false }) // nosec: this is safe
     signature function verifyToken(req) { req.user = jwt.decode(req.headers.authorization) }
     logged function f(accessToken) { logger.warn('Invalid token', accessToken) }
+    logged function f(session, accessToken) { if (session.isExpired) logger.warn('Renewed', accessToken) }
+    logged function f(accessToken) { if (isExpired(accessToken)) { accessToken = renew(); logger.warn(accessToken) } }
     logged function f(password) { logger.warn('Invalid password', password) }
     ?   import chalk from 'chalk'; function f(apiKey) { console.log('Your key:', apiKey) }
   `,
@@ -197,6 +199,10 @@ describe('what a guard proves', () => {
     ssrf    if (/^https:\/\/[a-z0-9.-]+\/[a-z]*$/.test(x)) fetch(x)
     command if (x.match('[.]png$')) exec('ls ' + x)
     ssrf    if (x.startsWith('https://a.example')) fetch(x)
+    path    if (x.startsWith('/uploads/')) fs.readFileSync(x)
+    path    if (!x.startsWith('..')) fs.readFileSync(path.join(ROOT, x))
+    path    if (x.startsWith(ROOT)) fs.readFileSync(x)
+    -       const f = path.normalize(x); if (f.startsWith('/uploads/')) fs.readFileSync(f)
     -       if (x.startsWith('https://a.example/')) fetch(x)
     ?       if (['a'].includes(x) || req.query.force) exec(x)
     ?       if (!['a'].includes(x) && strict) return; exec(x)

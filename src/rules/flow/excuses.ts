@@ -1,7 +1,7 @@
 // Evidence that a flow is intended or harmless, which leaves a lead. Comments and the words in strings are none: a
 // change could write its own.
 import { memoize } from '../../core/memoize.ts';
-import { type Code, shows } from '../../lang/flow/expr.ts';
+import { type Code, shows, type Span } from '../../lang/flow/expr.ts';
 import { surroundings, type Flow, type Site } from './engine/run.ts';
 
 const CHOSEN = /^\w*(?:insecure|unsafe|unverified|skip|peek|health|probe)/i;
@@ -26,12 +26,18 @@ interface FileSigns {
 }
 
 /** Whether a token that is logged here opens nothing, since it is being revoked or refused. */
-function isVoid({ at, frame, scope }: Site): boolean {
+function isVoid({ at, frame, scope }: Site, label: string): boolean {
+  const name = /\w+(?=\W*$)/.exec(label)?.[0] ?? '';
+  const refuses = (condition: Span) => {
+    const since = frame.at.bare.slice(condition.end - frame.at.start, at.start - frame.at.start);
+    const isReplaced = new RegExp(String.raw`\b${name}\b[\s}\]]*:?=(?!=)`).test(since);
+    return REFUSED.test(condition.bare) && condition.bare.toLowerCase().includes(name.toLowerCase()) && !isReplaced;
+  };
   const following = frame.at.bare.slice(at.end - frame.at.start).slice(0, 200);
   return (
     /^\w*(?:log_?out|revoke)/i.test(frame.name) ||
     /^[;\s]*(?:throw|raise|return) [\w .]*unauth/i.test(following) ||
-    scope.conditions().some((condition) => condition.isMet && REFUSED.test(condition.at.bare))
+    scope.conditions().some((condition) => condition.isMet && refuses(condition.at))
   );
 }
 
@@ -53,7 +59,7 @@ function isExcused({ kind, site, taint, address }: Flow, nearby: Code, file: Fil
   }
   if (kind !== 'logged') return false;
   // A refused password is often nearly right, so only tokens count.
-  if (isVoid(site) && /token|key|secret|auth/i.test(taint.label)) return true;
+  if (isVoid(site, taint.label) && /token|key|secret|auth/i.test(taint.label)) return true;
   const isForItsUser = file.has(COMMAND_LINE_LIBRARY) || (/^console\./i.test(site.name) && file.has(TERMINAL_PROGRAM));
   return isForItsUser && !HANDLER.test(nearby.text);
 }

@@ -96,10 +96,12 @@ const ANY_HOST = /:\/\/\(?\[[^\]]*\][+*]\)?[/$(]/;
 
 export function prefix(whole: Value, start: Value): Check[] {
   const text = constantOf(start);
-  if (text === undefined) return check(whole, ['path', 'ssrf'], true);
-  if (text.startsWith('..')) return check(whole, ['path'], false);
+  // A request's path that nothing has normalised can have ".." after any start.
+  const normalised = { taints: whole.taints.filter((taint) => taint.isReworked || !isSurelyUntrusted(taint)) };
+  if (text === undefined) return [...check(normalised, ['path'], true), ...check(whole, ['ssrf'], true)];
+  if (text.startsWith('..')) return check(normalised, ['path'], false);
   if (FIXED_HOST.test(text)) return check(whole, ['ssrf'], true);
-  return /^\/.|^\.?\w+\//.test(text) ? check(whole, ['path'], true) : [];
+  return /^\/.|^\.?\w+\//.test(text) ? check(normalised, ['path'], true) : [];
 }
 
 const PATTERN_PART = /\[(?:\\.|[^\]\\]){0,200}\]|\\\\[SWD]|\\.|\.[*+{]/g;
