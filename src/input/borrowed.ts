@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { isInside } from '../core/real-path.ts';
 import { readIfPresent, realPathOf, statOf } from './disk.ts';
 import type { Repository } from './git.ts';
@@ -17,12 +17,12 @@ export function borrowedHistory(repository: Repository): string | undefined {
     return `its commondir file leads to ${common}`;
 
   const objects = join(common, 'objects');
-  if ([objects, join(objects, 'pack'), join(objects, 'info')].some((folder) => hasLinks(folder, 1)))
-    return 'its objects are behind a link';
+  if ([objects, join(objects, 'pack'), join(objects, 'info')].some(hasLinks)) return 'its objects are behind a link';
   // Alternates, as in a shared clone, give only objects whose ids this repository holds, unless a link lends those too.
   // Hooks are often links into the project, which lend nothing.
+  const checkouts = [top, ...(basename(common) === '.git' ? [dirname(common)] : [])];
   const isLinked =
-    statOf(join(objects, 'info', 'alternates')) && [common, gitDir].some((folder) => hasLinks(folder, Infinity, top));
+    statOf(join(objects, 'info', 'alternates')) && [common, gitDir].some((folder) => leadsOut(folder, checkouts));
   return isLinked ? 'it has alternates, and a link that leads out of the project' : undefined;
 }
 
@@ -34,15 +34,18 @@ function pointsBack({ top, gitDir }: Repository): boolean {
   return workTree !== undefined && realPathOf(resolve(gitDir, workTree)) === top;
 }
 
-/** Links to files inside `allowed` do not count. */
-function hasLinks(place: string, depth: number, allowed?: string): boolean {
-  const stats = statOf(place);
-  if (stats?.isSymbolicLink()) {
-    const real = realPathOf(place);
-    return !(allowed && real && statOf(real)?.isFile() && isInside(allowed, real));
-  }
-  if (!stats?.isDirectory() || !depth) return false;
-  return readdirSync(place, { withFileTypes: true })
-    .filter((entry) => (depth > 1 ? !entry.isFile() : entry.isSymbolicLink()))
-    .some(({ name }) => hasLinks(join(place, name), depth - 1, allowed));
+function hasLinks(folder: string): boolean {
+  const stats = statOf(folder);
+  if (!stats?.isDirectory()) return stats?.isSymbolicLink() ?? false;
+  return readdirSync(folder, { withFileTypes: true }).some((entry) => entry.isSymbolicLink());
+}
+
+/** Whether anything under a place, through any number of links, lies outside all of `allowed`. */
+function leadsOut(place: string, allowed: string[], seen = new Set<string>()): boolean {
+  const real = realPathOf(place);
+  if (statOf(place)?.isSymbolicLink() && !allowed.some((folder) => real && isInside(folder, real))) return true;
+  if (!real || seen.has(real)) return false;
+  seen.add(real);
+  const entries = statOf(real)?.isDirectory() ? readdirSync(real, { withFileTypes: true }) : [];
+  return entries.some((entry) => !entry.isFile() && leadsOut(join(real, entry.name), allowed, seen));
 }

@@ -35,6 +35,10 @@ test.each([
     'another program',
     "#!/usr/bin/env node\nconst fs = require('fs');\nfs.writeFileSync('ran', '');\nprocess.exit(+fs.existsSync('veto'));\n",
   ],
+  [
+    'a manager that goes by its name',
+    "#!/usr/bin/env node\nconst fs = require('fs');\nif (process.argv[1].endsWith('pre-commit')) fs.writeFileSync('ran', '');\nprocess.exit(+fs.existsSync('veto'));\n",
+  ],
 ])('keeps a hook that is %s', async (_name, script) => {
   const repo = repository();
   repo.write({ [HOOK]: script });

@@ -54,6 +54,17 @@ describe('history outside the project', () => {
     expect(outline(await fromRange(root, 'HEAD^!'))).toEqual({ 'private.js': 'added' });
   });
 
+  test.skipIf(isWindows)('is read with a linked folder of hooks, unless a link in that leads out', async () => {
+    const root = writeFiles(alternates(), { 'githooks/pre-commit': '' });
+    rmSync(join(root, '.git/hooks'), { recursive: true, force: true });
+    symlinkSync('../githooks', join(root, '.git/hooks'));
+    expect(outline(await fromRange(root, 'HEAD^!'))).toEqual({ 'private.js': 'added' });
+    const lending = writeFiles(alternates(), { 'githooks/pre-commit': '' });
+    symlinkSync('../githooks', join(lending, '.git/shared'));
+    symlinkSync(join(store, 'HEAD'), join(lending, 'githooks/head'));
+    await isRefused(lending);
+  });
+
   test("is read once the user's own git config allows it", async () => {
     const root = writeFiles(scratch(), { '.git': `gitdir: ${store}\n` });
     other.git('-C', root, 'config', 'safe.directory', '*');
