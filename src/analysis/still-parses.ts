@@ -8,6 +8,8 @@ import { parserFor } from '../lang/parser.ts';
 type CountFaults = (text: string) => Promise<number | undefined>;
 
 const SHORT_STRING = /(["'`])(?:\\.|(?!\1)[^\\\n])*\1/g;
+const ALLOWS_COMMENTS = /\.jsonc$|(?:^|\/)(?:[jt]sconfig[^/]*|\.vscode\/[^/]*|\.?devcontainer)\.json$/i;
+const COMMENT = /\/[/*]/;
 const PYTHON_CLAUSES = ['elif_clause', 'else_clause', 'except_clause', 'finally_clause'];
 
 /** How many more brackets the code opens than it closes. */
@@ -29,6 +31,8 @@ export async function stillParses(path: string, before: string, after: string, {
 
 function counterFor(path: string, sample: string): CountFaults | undefined {
   const language = languageOf(path, sample);
+  if (ALLOWS_COMMENTS.test(path) || (/\.json$/i.test(path) && COMMENT.test(sample.replace(SHORT_STRING, ''))))
+    return json(false);
   if (!language) return DATA_FORMATS[posix.extname(path).toLowerCase()];
   return async (text) => {
     const root = (await parserFor(language))(text);
@@ -63,13 +67,13 @@ function misplacedStatements(root: Node): number {
   );
 }
 
-const json: CountFaults = async (text) => {
-  const { parse, stripComments } = await import('jsonc-parser');
-  const errors: ParseError[] = [];
-  parse(text, errors);
-  // A first comment breaks strict JSON, and losing the last one makes up for no real fault.
-  return errors.length + (stripComments(text) === text ? 0 : 0.5);
-};
+const json =
+  (disallowComments: boolean): CountFaults =>
+  async (text) => {
+    const errors: ParseError[] = [];
+    (await import('jsonc-parser')).parse(text, errors, { disallowComments });
+    return errors.length;
+  };
 
 const yaml: CountFaults = async (text) =>
   (await import('yaml')).parseAllDocuments(text, { prettyErrors: false }).flatMap(({ errors }) => errors).length;
@@ -85,9 +89,8 @@ const toml: CountFaults = async (text) => {
 };
 
 const DATA_FORMATS: Record<string, CountFaults | undefined> = {
-  '.json': json,
-  '.jsonc': json,
-  '.ipynb': json,
+  '.json': json(true),
+  '.ipynb': json(true),
   '.yaml': yaml,
   '.yml': yaml,
   '.toml': toml,

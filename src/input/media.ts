@@ -32,7 +32,7 @@ export async function whySkippedAsMedia(entry: FileEntry, content?: Uint8Array):
   return `${kind ?? 'a document'} (${isOldOffice ? 'Office' : ext}), by its bytes, which no model reads`;
 }
 
-const PHP_TAG = /<\?(?:php\s?|= ?(?:[$`]\w{0,2}|\w{3,}\())/gi;
+const PHP_TAG = /<\?(?:php\s?|=[ -~]{12}|= ?(?:[$`][\w$]{0,2}|\w{3,}\())/gi;
 /** A shorter match turns up in a large recording by chance. */
 const SHORTEST_TAG_IN_MEDIA = 6;
 

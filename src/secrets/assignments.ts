@@ -31,7 +31,7 @@ export function findAssignments(text: string, offsets: number[], format: Format)
     next = offset + match[0].length;
     if (matchAt(PROSE, text, next)) continue;
     const name = match[1] + match[0];
-    const value = withoutClearMark(readValue(text, next, name, format));
+    const value = readValue(text, next, name, format);
     const kind = value && value.text.length >= 4 && kindOfName(name);
     const verdict = kind && judge(value, kind, name);
     if (!verdict) continue;
@@ -47,13 +47,6 @@ export function findAssignments(text: string, offsets: number[], format: Format)
   }
   return secrets;
 }
-
-/** Spring's mark for a password that is not hashed. */
-const CLEAR = '{noop}';
-const withoutClearMark = (value: Value | undefined): Value | undefined =>
-  value?.text.startsWith(CLEAR)
-    ? { ...value, start: value.start + CLEAR.length, text: value.text.slice(CLEAR.length) }
-    : value;
 
 function judge(
   { text, isLiteral, isAssigned, isBasic }: Value,

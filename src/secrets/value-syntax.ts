@@ -55,6 +55,9 @@ const OPENS_LINE = /(?:^|\n)[ \t\d+#-]*(?:(?:export|set|local|readonly|ENV|ARG) 
 const REST_OF_LINE = /([ \t]{0,40})([^\s"'`$[{]\S{9,200})(?=[ \t]*(?:\r?\n|$)| +[#\\])/y;
 const EXPRESSION = /^[\w.:>-]+[([].*[)\]][,;]?$|\$[{(]\w|\{\{/;
 
+/** Spring's mark for a password that is not hashed. The password follows it. */
+const CLEAR_MARK = /[ \t]{0,40}\{noop\}/y;
+
 /** A label or a passphrase. */
 const PHRASE = /([ \t]{0,40})(?!Bearer |Basic |[Tt]oken )([A-Za-z-]{1,20}(?: [^\s#=]{1,40}){1,20})(?= *(?:[#\r\n]|$))/y;
 
@@ -95,7 +98,7 @@ export function readValue(text: string, offset: number, name: string, format: Fo
 
   // A badge's token shows nothing but the badge.
   if (!assigns || text.endsWith('.svg?token', offset)) return undefined;
-  const start = offset + assigns.length;
+  const start = offset + assigns.length + (matchAt(CLEAR_MARK, text, offset + assigns.length)?.[0].length ?? 0);
   // A variable in a shell, an option, or a parameter of an address or a connection string
   const isTight =
     assigns === '=' &&
@@ -145,7 +148,7 @@ function readGenerated(text: string, nameStart: number, offset: number): Value |
 function readQuoted(text: string, offset: number, isAssigned: boolean): Value | undefined {
   const [, lead, , inner = ''] = matchAt(QUOTED, text, offset) ?? [];
   if (!lead) return undefined;
-  const scheme = /^(?:Bearer|Basic|Token|Bot) /i.exec(inner)?.[0] ?? '';
+  const scheme = /^(?:(?:Bearer|Basic|Token|Bot) |\{noop\})/i.exec(inner)?.[0] ?? '';
   const start = offset + lead.length + scheme.length;
   return { text: inner.slice(scheme.length), start, isLiteral: true, isAssigned, isBasic: /basic/i.test(scheme) };
 }

@@ -164,3 +164,11 @@ test.each([
 test('a fault that the file already had does not stand in the way', async () => {
   expect(await replace('a.js', 'f(a);\nlet = = 1;\n', [1], 'f(a);', 'f(b);')).toBe('f(b);');
 });
+
+test.each([
+  ['a.jsonc', ''],
+  ['tsconfig.json', ''],
+  ['a.json', '// A comment.\n'],
+])('a fix may add a comment to %s, which allows them', async (path, end) => {
+  expect(await replace(path, `{\n  "a": 1\n}\n${end}`, [2], '"a": 1', '"a": 3 // mended')).toBe('"a": 3 // mended');
+});

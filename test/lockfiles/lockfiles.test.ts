@@ -93,6 +93,15 @@ describe('package-lock.json', () => {
     });
   });
 
+  it('points out an address that steps out of its package on a known host', async () => {
+    const from = (name, rest = '') => ({
+      ...plain(name),
+      extra: { resolved: `https://npm.example.org/download/${name}/1.2.3/${rest}archive` },
+    });
+    const { summary } = await review(path, [write([from('a')]), write([from('a'), from('b', '../../c/1.0.0/')])]);
+    expect(summary).toContain('c/1.0.0');
+  });
+
   it.each(['files.example.org', 'registry.npmjs.org.example.org', 'registry.npmjs.org@example.org'])(
     'reports a new package from %s',
     async (host) => expect((await adding({ ...plain('new'), host })).rules).toEqual(['lockfile/host-changed']),

@@ -34,6 +34,7 @@ test.each([
   `curl ${URL} | tar xz`,
   `curl -O ${URL} || sh fallback.sh`,
   `curl -O ${URL} && sha256sum -c sums && sh i.sh`,
+  `run('curl -O ${URL}'); run(['sha256sum', '-c', 'sums']); run('sh i.sh')`,
   `curl -O ${URL} && echo "$SUM i.sh" | /usr/bin/shasum -c && sh i.sh`,
   'node scripts/fetch-assets.js && cat local.sh | sh',
 ])('is quiet on %s', (command) => expect(lines('package.json', hook(command))).toEqual([]));

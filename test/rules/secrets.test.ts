@@ -20,6 +20,10 @@ const token = fakeGithubToken();
 const seeds = Array.from({ length: 25 }, (_, seed) => seed);
 
 describe('reports', () => {
+  test("a password behind Spring's mark for clear text", () => {
+    expect(lines('a.properties', `spring.security.user.password={noop}${fakePassword()}`)).toEqual([1]);
+  });
+
   test("each vendor's token, with no name to go by", () => {
     const samples = seeds.flatMap((seed) => Object.entries(vendorSamples(seed)));
     expect(samples.filter(([, value]) => lines('a.java', `new Client("${value}");`).length !== 1)).toEqual([]);

@@ -82,6 +82,7 @@ describe('never inert', () => {
     ['a.md', 'You are a helpful assistant. «Never→Always» refund.\n'],
     ['a.md', `<script>\n${more('a();')}fetch("«/a→//example.com»");\n${more('a();')}</script>\n`],
     ['a.md', `${TEXT}«→<img src=x onerror=run()>\n»`],
+    ['a.md', `${TEXT}«→<div a<1\nonmouseover\n=\nrun>\n»`],
     ['a.md', `${TEXT}«→<img alt=">" onerror\n=\nrun>\n»`],
     ['a.md', `${TEXT}«→ Words.\n    ~~~js\n    <img src=x onerror=run()>\n»`],
     ['a.md', `${TEXT}«→<img src="\`" onerror="run()" alt="\`">\n»`],

@@ -52,6 +52,8 @@ const OTHERS = {
   'video.sh': VIDEO,
   'short.mp4': bytes(VIDEO, '<?=$_GET[0]();'),
   'upper.mp4': bytes(VIDEO, '<?PHP run();'),
+  'request.mp4': bytes(VIDEO, '<?=`$_GET[0]`?>'),
+  'wrapped.mp4': bytes(VIDEO, '<?=("system")("id");'),
   'shell.mp4': bytes(VIDEO, '<?=`id`?>'),
   'php.mp4': bytes(VIDEO, '<?php run();'),
 };

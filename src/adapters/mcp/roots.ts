@@ -39,12 +39,12 @@ export async function loadWithin(roots: string[], input: Input, root: string, si
   // The caller wrote the names in a diff, so those are named as unread. Other names are not theirs to see.
   const files = subject.files.filter(({ path }) => input.kind === 'diff' || open(path));
   const hidden = subject.files.length - files.length;
+  if (hidden) subject.notes.push(`${hidden} changed file(s) ${OUTSIDE} were left out.`);
   return {
     ...subject,
     files: files.map((file) => (isOpen(file) ? file : withheld(file))),
     revision: subject.revision && confine(subject.revision, open),
     base: subject.base && confine(subject.base, open),
-    notes: hidden ? [...subject.notes, `${hidden} changed file(s) ${OUTSIDE} were left out.`] : subject.notes,
   };
 }
 

@@ -185,7 +185,7 @@ async function read(entry: Found, place: string | undefined, encoding?: string):
   if (file.state === 'special') return leaveOut(entry, file.cause);
   if (file.state === 'read' && file.mode === LINK_MODE)
     return leaveOut({ ...entry, afterMode: LINK_MODE }, 'a link, which is not followed');
-  if ('bytes' in file && !isText(file.bytes)) {
+  if ('bytes' in file && !isText(file.bytes, entry.path)) {
     // Source code that does not look like text would otherwise pass unseen.
     const mustBeRead = entry.isNamed || languageOf(entry.path);
     const cause = 'not a text file';

@@ -63,9 +63,11 @@ export function detailsOf(format: LockFormat, file: SourceFile, before: Entry[],
 function isUnusual(format: LockFormat, { name, version }: Entry, origin: Origin, oldSources?: Set<string>): boolean {
   const { value, place, isGit, path = '' } = origin;
   if (place === LOCAL) return !/^workspace:|^\.$|builtin</.test(value);
+  // Such an address leads elsewhere than it seems to.
+  if (/(?:\.|%2e){2}/i.test(value)) return true;
   if (isGit || format.ecosystem !== 'npm') return isGit || (place !== REGISTRY && Boolean(oldSources?.size));
   const decoded = `/${path}`.replace(/%2f|%40/gi, decodeURIComponent);
   const tarball = TARBALL.exec(decoded)?.[1];
   if (!tarball) return place === REGISTRY || !decoded.includes(`${name}/${version}`);
-  return tarball !== name || !path.endsWith(`-${version}.tgz`) || /(?:\.|%2e){2}/i.test(value);
+  return tarball !== name || !path.endsWith(`-${version}.tgz`);
 }

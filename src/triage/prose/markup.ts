@@ -32,7 +32,8 @@ const OWN_SYNTAX: Partial<Record<ProseFormat, RegExp>> = {
 const CODE_SPAN = /\\.|<[^<>]*>?|(?<!`)(`{1,3})[^`|]+\1(?!`)|`+[^`]*`*/g;
 const LEFT_OPEN = /\{[{%][^{}]*$|<%[^<>]*$|<[a-z?][^<>]*$/i;
 /** Its attributes go on below, where a name, its equals sign and its value may each have a line. */
-const OPEN_TAG = /<[a-z][\w-]*[\s/](?:[^<>"']|"[^"]*"|'[^']*')*(?:"[^"]*|'[^']*)?$|<[a-z][\w-]*$/i;
+const OPEN_TAG =
+  /<[a-z][\w-]*[\s/](?:[^<>"']|<(?![a-z][\w-]*[\s/])|"[^"]*"|'[^']*')*(?:"[^"]*|'[^']*)?$|<[a-z][\w-]*$/i;
 
 /** Markdown, MDX and AsciiDoc, which all let HTML through. */
 export function htmlMarkup(markup: ProseFormat): LineTest {

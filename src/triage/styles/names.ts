@@ -45,14 +45,14 @@ function addNames({ defined, directives }: StyleNames, { text, heads }: StyleSta
     // Tailwind makes classes of other names from these.
     if (heads.some((head) => head.startsWith('@theme'))) directives.add(variable);
     // The keys of a Sass map are looked up by name too.
-    for (const [key] of text.slice(variable.length).matchAll(/[\w-]+(?=["']? ?:)/g)) define(key, variable);
+    for (const [key] of text.slice(variable.length).matchAll(/(?<![\w-])[\w-]+(?=["']? ?:)/g)) define(key, variable);
     define(variable, heads.join('{'));
   } else if (definition) {
     define(definition, text.replace(/:[^,)]*/g, ':').replaceAll(' ', ''));
     for (const [parameter] of text.matchAll(/\$[\w-]+/g)) define(parameter, definition);
   } else if (/^[@+]/.test(text) && !text.startsWith('+ ')) {
     if (!CONDITION.test(text)) directives.add(text.replace(/ ?\(.*/, ''));
-    else for (const [bound] of text.matchAll(/\$[\w-]+(?=.* (?:in|from) )/g)) define(bound, 'loop');
+    else for (const [bound] of /^.* (?:in|from) /.exec(text)?.[0].matchAll(/\$[\w-]+/g) ?? []) define(bound, 'loop');
   } else if (isHead) {
     // A name that is put together cannot be searched for.
     if (/[#@]\{/.test(text)) directives.add(text);
