@@ -170,5 +170,5 @@ test.each([
   ['tsconfig.json', ''],
   ['a.json', '// A comment.\n'],
 ])('a fix may add a comment to %s, which allows them', async (path, end) => {
-  expect(await replace(path, `{\n  "a": 1\n}\n${end}`, [2], '"a": 1', '"a": 3 // mended')).toBe('"a": 3 // mended');
+  expect(await replace(path, `{\n  "a": 1\n}\n${end}`, [2], '"a": 1', '"a": 3 // mended')).toBe('  "a": 3 // mended');
 });

@@ -31,7 +31,9 @@ function isVoid({ at, frame, scope }: Site, label: string): boolean {
   const refuses = (condition: Span) => {
     const since = frame.at.bare.slice(condition.end - frame.at.start, at.start - frame.at.start);
     const isReplaced = new RegExp(String.raw`\b${name}\b[\s}\]]*:?=(?!=)`).test(since);
-    return REFUSED.test(condition.bare) && condition.bare.toLowerCase().includes(name.toLowerCase()) && !isReplaced;
+    // Anything can be invalid or expired, but only a credential is unauthorized.
+    const isAboutIt = new RegExp(`unauthori|${name}`, 'i').test(condition.bare);
+    return REFUSED.test(condition.bare) && isAboutIt && !isReplaced;
   };
   const following = frame.at.bare.slice(at.end - frame.at.start).slice(0, 200);
   return (
