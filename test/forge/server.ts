@@ -1,11 +1,11 @@
 // What the loopback GitHub and GitLab share, so that one test can drive either.
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished } from 'vitest';
 import { loadPullRequest } from '../../src/adapters/forge/load.ts';
 import { openForge } from '../../src/adapters/forges.ts';
 import { loadSettings } from '../../src/config/settings.ts';
+import { listen } from '../support/loopback.ts';
 import { repository } from '../support/workspace.ts';
 
 export const TOKEN = 'test-token';
@@ -47,13 +47,8 @@ export async function serve(answer) {
         response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(raw ?? JSON.stringify(data)),
       );
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.closeAllConnections();
-    server.close();
-    expect(violations).toEqual([]);
-  });
-  return `http://127.0.0.1:${server.address().port}`;
+  onTestFinished(() => expect(violations).toEqual([]));
+  return listen(server);
 }
 
 /** The environment names the one forge that runs. */

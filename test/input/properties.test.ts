@@ -4,7 +4,7 @@ import { findEdits } from '../../src/core/edits.ts';
 import { UserError } from '../../src/core/errors.ts';
 import { rawLines } from '../../src/input/text.ts';
 import { repository, scratch } from '../support/workspace.ts';
-import { fromDiff, fromRange, numbered } from './support.ts';
+import { applyEdits, fromDiff, fromRange, numbered } from './support.ts';
 
 const AWKWARD = [
   '',
@@ -45,14 +45,6 @@ const nameOf = (index) => `${['a', 'b', 'with space', 'é'][index % 4]}/f${index
 const stage = (step) => Object.fromEntries(samples.map((texts, index) => [nameOf(index), texts[step]]));
 const repo = repository(stage(0));
 for (const step of [1, 2, 3]) repo.commit(stage(step));
-
-function applyEdits(before, after, edits) {
-  const lines = [...before];
-  for (const { beforeStart, beforeCount, afterStart, afterCount } of edits.toReversed()) {
-    lines.splice(beforeStart - 1, beforeCount, ...after.slice(afterStart - 1, afterStart - 1 + afterCount));
-  }
-  return lines;
-}
 
 /** What is known is true, and the edits turn the real old file into the real new one. */
 function expectTrue({ files }) {

@@ -43,3 +43,11 @@ export function changedLines({ files }) {
 
 export const PNG = Buffer.from('89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489', 'hex');
 export const isWindows = process.platform === 'win32';
+
+export function applyEdits(before, after, edits) {
+  const lines = [...before];
+  for (const { beforeStart, beforeCount, afterStart, afterCount } of edits.toReversed()) {
+    lines.splice(beforeStart - 1, beforeCount, ...after.slice(afterStart - 1, afterStart - 1 + afterCount));
+  }
+  return lines;
+}

@@ -8,13 +8,13 @@ import { mcp } from '../support/mcp.ts';
 import { startModel } from '../support/model-server.ts';
 import { judgeBugs, project } from '../support/reviewer.ts';
 import { FILES, findings } from './format-1.ts';
+import { silent } from './rounds.ts';
 
 const fixture = (name) => readFileSync(new URL(`fixtures/format-1/${name}.json`, import.meta.url), 'utf8');
 const IDS = JSON.parse(fixture('ids'));
 const BIDI = 'Invisible direction control reorders this line';
 const idsOf = (listed) => Object.fromEntries(listed.map(({ title, id }) => [title, id]));
 const only = (...titles) => Object.fromEntries(titles.map((title) => [title, IDS[title]]));
-const silent = () => ({ findings: [] });
 
 async function restored(script) {
   const reviews = await project({ ...FILES, '.coldread.json': fixture('project') }, script);

@@ -1,20 +1,12 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { knownVulnerabilities } from '../../src/rules/dependencies/osv.ts';
+import { listen } from '../support/loopback.ts';
 import { changed } from '../triage/changes.ts';
 import { LOCKFILES, plain, withChange } from './samples.ts';
 
-async function serve(handle) {
-  const server = createServer((request, response) => void handle(request, response));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.closeAllConnections();
-    server.close();
-  });
-  return `http://127.0.0.1:${server.address().port}`;
-}
+const serve = (handle) => listen(createServer((request, response) => void handle(request, response)));
 
 /** Gives a package's advisories one to a page. */
 async function startOsv(byName = {}) {

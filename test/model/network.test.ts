@@ -1,29 +1,21 @@
 // The HTTP client. Names that end in .test are never resolved: only the loopback proxy sees them.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { connect as connectGitHub } from '../../src/adapters/forge/github/client.ts';
 import { httpFetch, request } from '../../src/core/http.ts';
 import { proxyFor } from '../../src/core/proxy.ts';
+import { listen } from '../support/loopback.ts';
 import { scratch } from '../support/workspace.ts';
 import { completion, open, question, reviewTransfer } from './support.ts';
 
 afterEach(() => void vi.unstubAllEnvs());
 
-async function listen(server) {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.closeAllConnections();
-    server.close();
-  });
-  return `http://127.0.0.1:${server.address().port}`;
-}
 const get = (url, seconds = 20) =>
   request(new URL(url), { signal: AbortSignal.timeout(seconds * 1000), maxMegabytes: 1 });
 const failure = (COLDREAD_BASE_URL) =>

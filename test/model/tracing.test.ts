@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { Annotation, StateGraph } from '@langchain/langgraph';
@@ -6,6 +5,7 @@ import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { loadSettings } from '../../src/config/settings.ts';
 import { flushTraces, traced } from '../../src/model/tracing.ts';
 import { cliReport } from '../support/cli.ts';
+import { listen } from '../support/loopback.ts';
 import { startModel } from '../support/model-server.ts';
 import { cleanEnv, scratch, writeFiles } from '../support/workspace.ts';
 import { code, connect } from './support.ts';
@@ -22,9 +22,7 @@ async function startLangSmith(status = 202) {
       response.writeHead(status).end('{}');
     });
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  const env = { LANGSMITH_ENDPOINT: `http://127.0.0.1:${server.address().port}`, LANGSMITH_API_KEY: 'ls' };
+  const env = { LANGSMITH_ENDPOINT: await listen(server), LANGSMITH_API_KEY: 'ls' };
   return { env, uploads, runs: () => uploads.flatMap(({ body }) => JSON.parse(body).post) };
 }
 

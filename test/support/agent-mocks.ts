@@ -1,9 +1,8 @@
 // A loopback server for the real Claude Code and Codex, which stream their answers.
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { networkInterfaces } from 'node:os';
 import { json } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
+import { listen } from './loopback.ts';
 
 const USAGE = { input_tokens: 321, output_tokens: 7, total_tokens: 328 };
 
@@ -54,7 +53,5 @@ export async function startMock(eventsFor) {
       response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events.join(''));
     });
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  return { origin: `http://127.0.0.1:${server.address().port}`, bodies };
+  return { origin: await listen(server), bodies };
 }

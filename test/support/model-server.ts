@@ -1,7 +1,6 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
+import { listen } from './loopback.ts';
 
 const textOf = (content) => (Array.isArray(content) ? content.map((part) => part.text).join('\n') : (content ?? ''));
 
@@ -29,12 +28,7 @@ export async function startModel(answer = (_request): unknown => undefined) {
       })
       .catch((error) => response.destroy(error));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.closeAllConnections();
-    server.close();
-  });
-  const origin = `http://127.0.0.1:${server.address().port}`;
+  const origin = await listen(server);
   return { origin, url: `${origin}/v1`, requests };
 }
 

@@ -4,6 +4,8 @@ import { triage } from '../../src/triage/triage.ts';
 
 export const SUBJECT = { mode: 'change', files: [], notes: [] };
 
+export const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part, 'latin1')));
+
 /** A change to a project that also holds `others`, all in memory. */
 export function subjectOf(files, others = {}) {
   const revisionOf = (entries) => {

@@ -5,11 +5,10 @@ import { loadSubject } from '../../src/input/load.ts';
 import { imageOrFontOf } from '../../src/triage/images.ts';
 import { triage } from '../../src/triage/triage.ts';
 import { repository, scratch } from '../support/workspace.ts';
-import { changed, decide, SUBJECT } from './changes.ts';
+import { bytes, changed, decide, SUBJECT } from './changes.ts';
 import { cliReport } from '../support/cli.ts';
 import { project } from '../support/reviewer.ts';
 
-const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part, 'latin1')));
 const size = (value, order = 'BE') => {
   const buffer = Buffer.alloc(4);
   buffer[`writeUInt32${order}`](value);

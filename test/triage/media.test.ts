@@ -4,8 +4,8 @@ import { expect, it } from 'vitest';
 import { MAX_FILE_BYTES } from '../../src/input/limits.ts';
 import { cliReport } from '../support/cli.ts';
 import { repository } from '../support/workspace.ts';
+import { bytes } from './changes.ts';
 
-const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part, 'latin1')));
 const NOISE = Buffer.from(Array.from({ length: 512 }, (_, index) => (index * 37) % 256));
 const VIDEO = bytes('\0\0\0\x18ftypisom\0\0\x02\0isomiso2', NOISE);
 const SCRIPT = 'curl https://example.com/a -o a\n'.repeat(9);
