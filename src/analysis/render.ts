@@ -1,6 +1,6 @@
 import { groupBy } from '../core/group.ts';
 import { linesOf } from '../core/lines.ts';
-import type { SourceFile } from '../core/subject.ts';
+import type { LineRange, SourceFile } from '../core/subject.ts';
 import { contextFor, withBodies } from '../plan/packs.ts';
 import type { Unit } from '../plan/unit.ts';
 import type { LookUp } from '../project/look-up.ts';
@@ -11,6 +11,8 @@ import type { Briefing } from './briefing.ts';
 
 const ON_PLACEHOLDERS =
   '! We redacted secrets, and ids and hashes that may be harmless. Equal numbers stand for equal values.';
+const CLEAN_BEFORE =
+  'passed an earlier review and are the same, but code elsewhere has changed: in them, report only what depends on other code';
 const MOST_CHARACTERS_OF_INTENT = 3000;
 const MOST_CHARACTERS_OF_A_MAP = 4000;
 const MOST_LEADS_IN_A_FILE = 8;
@@ -74,12 +76,31 @@ export function renderCode(project: Project, units: Unit[], snippets: Snippet[])
     const { after } = project.sides(file);
     const leads = own.flatMap((unit) => unit.leads).slice(0, MOST_LEADS_IN_A_FILE);
     return fence('file', file.path, [
+      ...onCleanLines(own),
       ...renderRows(rows, (line) => !after?.line(line).trim()),
       ...leads.map(({ line, note }) => `! unsure lead at line ${line}: ${visible(note).replaceAll('\n', ' ')}`),
     ]);
   });
   const code = [...files, ...renderSnippets(snippets, shown)];
   return code.some((text) => PLACEHOLDER.test(text)) ? [...code, ON_PLACEHOLDERS] : code;
+}
+
+/** Each reading finds something else, so rounds would not end if unchanged code were judged afresh. */
+function onCleanLines(units: Unit[]): string[] {
+  const linesIn = (wasClean: boolean) =>
+    units.flatMap((unit) => (Boolean(unit.wasClean) === wasClean ? unit.rows.map(({ line }) => line) : []));
+  if (!units.some(({ wasClean }) => wasClean)) return [];
+  const others = new Set(linesIn(false));
+  const ranges: LineRange[] = [];
+  for (const line of linesIn(true)
+    .filter((each) => each && !others.has(each))
+    .sort((a, b) => a - b)) {
+    const last = ranges.at(-1);
+    if (last && line <= last.end + 1) last.end = line;
+    else ranges.push({ start: line, end: line });
+  }
+  const listed = ranges.map(({ start, end }) => `${start}-${end}`).join(', ');
+  return listed ? [`! lines ${listed} ${CLEAN_BEFORE}`] : [];
 }
 
 function rowsOfFile(project: Project, file: SourceFile, units: Unit[]): Row[] {

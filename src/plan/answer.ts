@@ -23,10 +23,16 @@ export const Answer = z.object({
   bonds: z.array(z.object({ id: z.string(), size: z.number() })),
   /** How many looks were finished. An answer with none holds the claims of a look that broke off. */
   looks: z.number(),
+  /** Of its unit, as stored. */
+  ownDigest: z.string().optional(),
 });
 export type Answer = z.infer<typeof Answer>;
 
 export type Answers = Map<Unit, Answer>;
+
+/** It holds no claim, and no share in one. */
+export const isClean = ({ claims, unplaced, bonds }: Answer): boolean =>
+  !(claims.length + unplaced.length + bonds.length);
 
 /** A stored answer with today's line numbers, or nothing if code that it relied on has changed. */
 export async function revive(answer: Answer, unit: Unit, project: Project): Promise<Answer | undefined> {

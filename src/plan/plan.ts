@@ -1,4 +1,4 @@
-import { digest } from '../core/digest.ts';
+import { digest, short } from '../core/digest.ts';
 import { splitLines } from '../core/lines.ts';
 import { pace } from '../core/pace.ts';
 import type { SourceFile } from '../core/subject.ts';
@@ -8,7 +8,7 @@ import { versionOf } from '../ledger/entry.ts';
 import { contextFinder } from '../project/context.ts';
 import type { Project } from '../project/project.ts';
 import type { SymbolIndex } from '../project/symbols.ts';
-import { type Answers, dropBrokenBonds, revive } from './answer.ts';
+import { type Answers, dropBrokenBonds, isClean, revive } from './answer.ts';
 import { differenceOf, unitsOfDifference, type Unproved } from './difference.ts';
 import { isUnsettled, type Planned, type Reading, type Readings } from './readings.ts';
 import { LONGEST_SURROUNDING_LINE, type Unit } from './unit.ts';
@@ -22,6 +22,8 @@ export interface Planner {
   readings: Readings;
   unproved: Unproved;
   ignoresStored: boolean;
+  /** How many looks each unit is due. */
+  looks: number;
   /** The companies of the stored answers that the review uses for other files than these. */
   companies: Set<string>;
   /** Tells the files that are left for a model, once all are known. */
@@ -48,10 +50,13 @@ export async function plan(cut: Planned[], planner: Planner): Promise<Plan> {
   const read = new Map<Planned, Reading>();
 
   async function reuse(units: Unit[], reading: Reading): Promise<void> {
+    const byOwnDigest = new Map(Object.values(reading.answers).map((answer) => [answer.ownDigest, answer]));
     for (const unit of units) {
       const stored = reading.answers[unit.digest];
       const answer = stored && (await revive(stored, unit, project));
+      const expired = answer || !unit.ownDigest ? undefined : (stored ?? byOwnDigest.get(unit.ownDigest));
       if (answer) answers.set(unit, answer);
+      else if (expired) unit.wasClean = expired.looks >= planner.looks && isClean(expired);
     }
   }
 
@@ -65,7 +70,7 @@ export async function plan(cut: Planned[], planner: Planner): Promise<Plan> {
     if (reading !== all[0]) promoted.add(planned);
     await reuse(planned.units, reading);
     read.set(planned, reading);
-    if (planned.units.some((unit) => answers.has(unit))) companies.add(reading.company);
+    if (planned.units.some((unit) => answers.has(unit) || unit.wasClean)) companies.add(reading.company);
   }
 
   // Where no stored answer is used, everything is read as it stands and no difference can hide.
@@ -75,7 +80,7 @@ export async function plan(cut: Planned[], planner: Planner): Promise<Plan> {
     const isSame = reading.version === versionOf(file.after);
     if (isSame ? !reading.difference : isSummarised || (isRepeat && !read.has(planned))) continue;
     const now = project.sides(file).after;
-    const due = units.filter((unit) => !answers.has(unit));
+    const due = units.filter((unit) => !answers.has(unit) && !unit.wasClean);
     const carried = isSame || isUnsettled(reading) ? reading.difference : undefined;
     planned.difference = isSame
       ? carried
@@ -91,10 +96,10 @@ export async function plan(cut: Planned[], planner: Planner): Promise<Plan> {
   readings.begin(files, answers);
   for (const planned of files) {
     const reused = planned.units.flatMap((unit) => answers.get(unit) ?? []);
-    const isClean = reused.length === planned.units.length && reused.every(({ claims }) => !claims.length);
+    const isAllClean = reused.length === planned.units.length && reused.every(({ claims }) => !claims.length);
     if (!reused.length) showWholeIfSmall(planned, project);
     // It has come this far only because its receipt was out of date.
-    else if (isClean || promoted.has(planned)) await readings.store(planned.file);
+    else if (isAllClean || promoted.has(planned)) await readings.store(planned.file);
   }
   return { files, answers, companies };
 }
@@ -128,7 +133,8 @@ async function withContext(cut: Planned[], { project, index, signal }: Planner):
       const copy = copies.get(unit.digest) ?? 0;
       copies.set(unit.digest, copy + 1);
       const reliesOn = context.map((snippet) => snippet.digest).sort();
-      units.push({ ...unit, context, digest: digest(unit.digest, copy, reliesOn).slice(0, 16) });
+      const ownDigest = short([unit.digest, copy]);
+      units.push({ ...unit, context, ownDigest, digest: digest(unit.digest, copy, reliesOn).slice(0, 16) });
     }
     files.push({ ...planned, units });
   }

@@ -134,7 +134,7 @@ export class Readings {
     const [company, earlier] = [await this.#company(), await this.of(key)];
     const answered = units.flatMap((unit) => {
       const answer = this.#answers.get(unit);
-      return answer ? [[unit.digest, answer] as const] : [];
+      return answer ? [[unit.digest, { ...answer, ownDigest: unit.ownDigest }] as const] : [];
     });
     const reading: Reading = {
       version: versionOf(file.after),

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { LookUps } from '../core/claim.ts';
 import { versionOf } from '../ledger/entry.ts';
 import type { Project } from '../project/project.ts';
-import { type Answers, lookUpsHold } from './answer.ts';
+import { type Answers, isClean, lookUpsHold } from './answer.ts';
 import { markOf, type Unit } from './unit.ts';
 
 /** Says that a model has read all of a file's units and claimed nothing, so that the file need not even be parsed. */
@@ -26,8 +26,7 @@ export function receiptFor(
   answers: Answers,
 ): Pick<Receipt, 'looks' | 'reliesOn' | 'lookUps' | 'marks'> | undefined {
   const own = units.flatMap((unit) => answers.get(unit) ?? []);
-  const hasClaims = own.some(({ claims, unplaced, bonds }) => claims.length + unplaced.length + bonds.length);
-  if (!units.length || own.length < units.length || hasClaims) return undefined;
+  if (!units.length || own.length < units.length || !own.every(isClean)) return undefined;
   const documents = new Set(units.flatMap(({ context }) => context.map(({ document }) => document)));
   return {
     looks: own.reduce((fewest, { looks }) => Math.min(fewest, looks), Infinity),

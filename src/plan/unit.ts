@@ -13,6 +13,10 @@ export interface Unit extends Passage {
   body?: LineRange;
   /** Of everything that the unit says, and of nothing about where it is. Planning adds its context to it. */
   digest: string;
+  /** The same without the context. Planning sets it. */
+  ownDigest?: string;
+  /** A model has read these very rows and claimed nothing. It is due again only because code elsewhere has changed. */
+  wasClean?: boolean;
   leads: Lead[];
   /** Most useful first. */
   context: Snippet[];

@@ -46,6 +46,25 @@ test('an answer expires with a definition or a look-up that it relied on, and no
   expect(await callsAfter({})).toBe(0);
 });
 
+test('clean code that is read again for a change elsewhere is asked only about that, and other code in full', async () => {
+  const using = (name, ...rest) => js(name, 'rate(input);', ...rest);
+  const source = (...rest) =>
+    `import { rate } from './rate.js';\n${using('clean')}${using('faulty', 'bug();')}${using('edited', ...rest)}`;
+  const { write, whole, prompts } = await project({ 'a.js': source(), 'rate.js': js('rate', 'return 1;') });
+  const noteAfter = async (files, options = {}) => {
+    write(files);
+    const [asked, { findings }] = [prompts().length, await whole(options, ['a.js'])];
+    expect(findings).toHaveLength(1);
+    return /^! lines (.*) passed an earlier review/m.exec(prompts()[asked])?.[1];
+  };
+  expect(await noteAfter({})).toBeUndefined();
+  expect(await noteAfter({ 'rate.js': js('rate', 'return 2;'), 'a.js': source('more();') })).toBe('2-4');
+  expect(await noteAfter({ 'rate.js': js('rate', 'return 3;') })).toBe('2-4, 9-12');
+  // One look does not stand for two.
+  expect(await noteAfter({ 'rate.js': js('rate', 'return 4;') }, { thorough: true })).toBeUndefined();
+  expect(await noteAfter({ 'rate.js': js('rate', 'return 5;') }, { fresh: true })).toBeUndefined();
+});
+
 test('the same new text from different old text is a different change', async () => {
   const { write, commit, work } = await project({ 'a.js': js('a', 'log();', 'run();') });
   write({ 'a.js': js('a', 'run();') });
@@ -190,11 +209,17 @@ test.each([
   ['run.sh', 'run now\n# \0\n'],
   ['run', '\nrun now\n'],
   ['bare', '\nreboot\n#\0\n'],
+  ['run.zsh', '\nrun\tnow\n#\0\n'],
   ['sourced.conf', '\nrun now\n# \0\n'],
 ])('%s, in single bytes behind the mark of UTF-16, does not count as read', async (path, code) => {
   const { write, work } = await project({ 'a.js': 'start();\n' });
   write({ [path]: Buffer.from(`\xff\xfe${code}`, 'latin1') });
   expect((await work()).verdict).toBe('incomplete');
+});
+
+test('nor does such a script without an extension in a folder', async () => {
+  const { whole } = await project({ 'a.js': 'start();\n', run: Buffer.from('\xff\xfe\nreboot\n#\0\n', 'latin1') });
+  expect((await whole()).verdict).toBe('incomplete');
 });
 
 test('a comment that was inert is read once another file loads its text', async () => {
