@@ -35,10 +35,6 @@ test.each([
     'another program',
     "#!/usr/bin/env node\nconst fs = require('fs');\nfs.writeFileSync('ran', '');\nprocess.exit(+fs.existsSync('veto'));\n",
   ],
-  [
-    'a manager that goes by its name',
-    "#!/usr/bin/env node\nconst fs = require('fs');\nif (process.argv[1].endsWith('pre-commit')) fs.writeFileSync('ran', '');\nprocess.exit(+fs.existsSync('veto'));\n",
-  ],
 ])('keeps a hook that is %s', async (_name, script) => {
   const repo = repository();
   repo.write({ [HOOK]: script });
@@ -48,6 +44,14 @@ test.each([
   expect(existsSync(join(repo.dir, 'ran'))).toBe(true);
   expect(commit(repo, { veto: '' })).toBe('earlier hook');
   expect(commit(repo, { veto: null, 'a.js': FLAWED })).toBe('finding');
+});
+
+test('does not move a hook that goes by its own name', async () => {
+  const repo = repository();
+  const script = '#!/usr/bin/env ruby\nrun(File.basename($0))\n';
+  repo.write({ [HOOK]: script });
+  expect((await init(repo.dir)).stderr).toContain('goes by its own name');
+  expect(readFileSync(join(repo.dir, HOOK), 'utf8')).toBe(script);
 });
 
 test('leaves the target of a linked hook alone', async () => {

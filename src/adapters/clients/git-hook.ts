@@ -1,6 +1,7 @@
-import { lstat, mkdir, readFile, rename, symlink } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { lstat, readFile, rename } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { UserError } from '../../core/errors.ts';
+import { readIfPresent, realPathOf } from '../../input/disk.ts';
 import { type Repository, git, records } from '../../input/git.ts';
 import { editFile, refuseOutside } from './edit-file.ts';
 import { launchOf, shellWord } from '../launch.ts';
@@ -8,9 +9,9 @@ import { launchOf, shellWord } from '../launch.ts';
 const [BEGIN, END] = ['# coldread: begin', '# coldread: end'];
 const BLOCK = new RegExp(`^${BEGIN}$[^]*?^${END}$`, 'm');
 const SHELL_SHEBANG = /^#!.*\b(?:ba|da|z|k)?sh\b.*\n/;
+/** As a hook manager does, whose one script serves every hook. */
+const READS_OWN_NAME = /basename|\$\{0##/i;
 const EARLIER = 'pre-commit.before-coldread';
-/** A link to it under its old name, because hook managers go by the name that they are run under. */
-const ALIAS = 'before-coldread/pre-commit';
 
 /** Only a finding stops a commit: with no model, a model that is down or coldread gone, it goes ahead and says so. */
 function block(): string {
@@ -48,31 +49,22 @@ export async function addGitHook(repository: Repository): Promise<string> {
     return (await editFile(path, edit)) ? `Added coldread to ${path}.` : `${path} already has coldread.`;
   }
 
+  if (READS_OWN_NAME.test(readIfPresent(realPathOf(path) ?? path)?.toString() ?? '')) {
+    throw new UserError(
+      `${path} goes by its own name, so it cannot be moved aside. Add "coldread diff --staged" to it, or to the hook manager that it belongs to.`,
+    );
+  }
   const earlier = join(folder, EARLIER);
   if (stats && (await lstat(earlier).catch(() => undefined))) {
     throw new UserError(`Both ${path} and ${earlier} exist. Remove the one that you do not need and run this again.`);
   }
   if (stats) await rename(path, earlier);
-  const runEarlier = stats
-    ? `earlier="$(dirname "$0")/${await runnableName(folder)}"\nif [ -x "$earlier" ]; then "$earlier" "$@" || exit; fi\n`
-    : '';
-  await editFile(path, () => `#!/bin/sh\n${runEarlier}${block()}\n`, 0o755).catch(async (error) => {
+  const runEarlier = `earlier="$(dirname "$0")/${EARLIER}"\nif [ -x "$earlier" ]; then "$earlier" "$@" || exit; fi\n`;
+  await editFile(path, () => `#!/bin/sh\n${stats ? runEarlier : ''}${block()}\n`, 0o755).catch(async (error) => {
     if (stats) await rename(earlier, path);
     throw error;
   });
   return `Added coldread to ${path}.${stats ? `\nThe earlier hook is now ${EARLIER}, and runs first.` : ''}`;
-}
-
-/** Windows may not allow the link. */
-async function runnableName(folder: string): Promise<string> {
-  const alias = join(folder, ALIAS);
-  try {
-    await mkdir(dirname(alias));
-    await symlink(`../${EARLIER}`, alias);
-    return ALIAS;
-  } catch {
-    return EARLIER;
-  }
 }
 
 async function hooksFolder(repository: Repository): Promise<string> {
