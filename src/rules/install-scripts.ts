@@ -21,9 +21,11 @@ const OTHER_SCRIPTS = /\.(?:sh|bash|zsh|ps1|ya?ml|mk|tf)$/;
 const OFFICIAL_INSTALLER =
   /https:\/\/(?:sh\.rustup\.rs|get\.docker\.com|(?:deb|rpm)\.nodesource\.com|astral\.sh|bun\.sh|deno\.land\/(?:x\/install\/)?install\.sh|get\.pnpm\.io|install\.python-poetry\.org|bootstrap\.pypa\.io|getcomposer\.org|get\.sdkman\.io|get\.helm\.sh|mise\.run|pyenv\.run|dot\.net|aka\.ms|raw\.githubusercontent\.com\/(?:nvm-sh|Homebrew|golangci|helm))(?![\w.@:-])/;
 
-/** A download whose only address is an official installer's. */
+/** Options that take no address. Anything else beside the installer's could be a second download. */
+const PLAIN_OPTIONS = String.raw`(?:[ \\]+(?:-[fsSLqO]+-?|-[oO] ?(?:-|["']?(?:[\w.-]+|(?:\.?/|\$)[\w./{}-]+)["']?)|--proto[ =]["']?=https["']?|--(?:tlsv[\d.]+|fail|silent|show-error|location|quiet|retry \d+)|-useb\w*))*`;
+/** A download whose only address is an official installer's, with no ".." that leads elsewhere. */
 const OFFICIAL_DOWNLOAD = new RegExp(
-  `${DOWNLOADER.source}(?:(?!://)[^|;&#]){0,200}${OFFICIAL_INSTALLER.source}(?![^|;&]{0,500}://)`,
+  String.raw`${DOWNLOADER.source}${PLAIN_OPTIONS}[ \\]+["']?${OFFICIAL_INSTALLER.source}(?:[\w/{}$-]|\.(?!\.))*["']?${PLAIN_OPTIONS}(?=[ \\]*(?:[|;&)>\x60]|$))`,
   'gi',
 );
 

@@ -96,6 +96,12 @@ describe('hunks without their file', () => {
       '    b()\n  else:\n    d = request.args["d"]\n+|    os.system(d)\n  try:\n    b()\n    c()',
       '  finally: pass',
     ],
+    [
+      'long.py',
+      'def a():\n  b(1,\n    2,\n    3,',
+      '    4)\n  c()\n  d = request.args["d"]\n+|  os.system(f"""\n+|  ls {d}\n+|  """)\n  c()\n  c()\n  c()',
+      '  c()',
+    ],
     ['a.rb', 'class A\ndef b', 'end\ndef a\nd = params[:d]\n+|system("ls #{d}")\nif x\nb\nc', 'end\nend\nend'],
     [
       'A.cs',

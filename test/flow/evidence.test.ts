@@ -151,6 +151,7 @@ describe('settings and logs', () => {
     logged function f(accessToken) { logger.warn('Invalid token', accessToken) }
     logged function f(session, accessToken) { if (session.isExpired) logger.warn('Renewed', accessToken) }
     logged function f(accessToken) { if (isExpired(accessToken)) { accessToken = renew(); logger.warn(accessToken) } }
+    logged function f(accessToken) { if (isExpired(accessToken)) { [accessToken, end] = renew(); logger.warn(accessToken) } }
     logged function f(password) { logger.warn('Invalid password', password) }
     ?   import chalk from 'chalk'; function f(apiKey) { console.log('Your key:', apiKey) }
   `,
@@ -201,6 +202,7 @@ describe('what a guard proves', () => {
     ssrf    if (x.startsWith('https://a.example')) fetch(x)
     path    if (x.startsWith('/uploads/')) fs.readFileSync(x)
     path    if (!x.startsWith('..')) fs.readFileSync(path.join(ROOT, x))
+    path    const f = x.slice(1); if (f.startsWith('public/')) fs.readFileSync(f)
     path    if (x.startsWith(ROOT)) fs.readFileSync(x)
     -       const f = path.normalize(x); if (f.startsWith('/uploads/')) fs.readFileSync(f)
     -       if (x.startsWith('https://a.example/')) fetch(x)

@@ -12,6 +12,9 @@ export const OPERATIONS = {
   joins: '*.{join,implode}',
   joinsPaths: `*.{path,posix,win32,filepath,posixpath}.{join,resolve} pathlib.Path Path Paths.get Path.{of,Combine}
     File.join File *.joinpath *.root.join`,
+  /** These resolve every ".." inside a path. Python's and Ruby's `join` do not. */
+  normalises: `{path,path.posix,path.win32,posix,filepath}.{join,resolve,clean} *.{normalize,normpath,abspath,realpath,resolve,relpath,relative,rel}
+    *.{abs,evalSymlinks,getFullPath,expand_path,cleanpath,getCanonicalPath,getCanonicalFile,toRealPath} URL`,
   concatenates: 'string.concat',
   appends: '*.{push,unshift,append,appendLine,add,addAll,extend,insert,writeString}',
   /** These encode what they add. */

@@ -30,6 +30,8 @@ export interface Taint {
   before?: string;
   /** It was cut from the source's text, or rewritten. */
   isReworked?: boolean;
+  /** As a path, it has no ".." past its start. */
+  isNormalised?: boolean;
   steps: Step[];
 }
 

@@ -11,7 +11,7 @@ function balanced(excerpt: string): string {
   const text = excerpt.replace(BRACKETS, (token) => {
     const closer = CLOSERS[token];
     if (closer) open.push(closer);
-    return closer || token.length > 1 || open.pop() ? token : ' ';
+    return !/^[)\]}]$/.test(token) || open.pop() ? token : ' ';
   });
   return text + open.reverse().join('');
 }

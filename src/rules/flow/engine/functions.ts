@@ -121,6 +121,7 @@ export function apply(run: Run, fn: FunctionExpr, call: Call, at: Span, scope: S
       ...withSteps(safeFor(outer, inner.safeFor), step, ...inner.steps),
       doubt: outer.doubt + inner.doubt,
       isReworked: outer.isReworked ?? inner.isReworked,
+      isNormalised: inner.isNormalised ?? outer.isNormalised,
       before: inner.before === undefined ? outer.before : clip(inner.before + (outer.before ?? '')),
     }));
   };

@@ -97,7 +97,7 @@ const ANY_HOST = /:\/\/\(?\[[^\]]*\][+*]\)?[/$(]/;
 export function prefix(whole: Value, start: Value): Check[] {
   const text = constantOf(start);
   // A request's path that nothing has normalised can have ".." after any start.
-  const normalised = { taints: whole.taints.filter((taint) => taint.isReworked || !isSurelyUntrusted(taint)) };
+  const normalised = { taints: whole.taints.filter((taint) => taint.isNormalised || !isSurelyUntrusted(taint)) };
   if (text === undefined) return [...check(normalised, ['path'], true), ...check(whole, ['ssrf'], true)];
   if (text.startsWith('..')) return check(normalised, ['path'], false);
   if (FIXED_HOST.test(text)) return check(whole, ['ssrf'], true);
