@@ -3,7 +3,7 @@ import { isText } from './text.ts';
 
 const MB = 1024 * 1024;
 
-// A review takes about 40 times a diff, or 15 times a tree, in memory. These keep it inside the default heap.
+// A diff and a single file are each read whole. At these sizes a review stays inside the default heap.
 export const MAX_DIFF_BYTES = 64 * MB;
 export const MAX_FILE_BYTES = 50 * MB;
 const MAX_TOTAL_BYTES = 200 * MB;

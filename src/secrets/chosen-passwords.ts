@@ -22,7 +22,7 @@ const SLASH_LOGIN = `${USER}/${AFTER_SLASH}`;
 /** A pattern has the password in its first group that takes part. If it has clues, only their lines are tried. */
 const COMMANDS: [clues: string, pattern: string][] = [
   [
-    'pass pw -secret -token key masterauth',
+    'pass pw secret token key masterauth',
     source`(?<![\w-])--?(?!no-|ask-)[\w-]{0,30}(?:(?<!by|first-|second-|one-|two-)pass(?:w(?:or)?d|phrase)?|pwd?|secret|token|api-?key|masterauth)${THEN}${VALUE}`,
   ],
   [

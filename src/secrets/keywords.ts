@@ -4,7 +4,7 @@ import type { Span } from './secret.ts';
 const roll = (hash: number, code: number) => ((hash << 6) ^ code) & 0x3ffff;
 
 /**
- * One pass for up to 30 lists of keywords, which is several times faster than a regular expression for each. It
+ * One pass for up to 32 lists of keywords, which is several times faster than a regular expression for each. It
  * gives, for each list, the offsets at which one of its keywords may start.
  */
 export function keywordFinder(lists: string[][]): (bytes: Uint8Array) => number[][] {
@@ -12,7 +12,7 @@ export function keywordFinder(lists: string[][]): (bytes: Uint8Array) => number[
   lists.forEach((keywords, list) => {
     for (const keyword of keywords) {
       const pair = roll(keyword.charCodeAt(0), keyword.charCodeAt(1));
-      const [first, last] = keyword.length > 2 ? [keyword.charCodeAt(2), keyword.charCodeAt(2)] : [0, 127];
+      const [first, last] = keyword.length > 2 ? [keyword.charCodeAt(2), keyword.charCodeAt(2)] : [0, 255];
       for (let code = first; code <= last; code++)
         table[roll(pair, code)] = (table[roll(pair, code)] ?? 0) | (1 << list);
     }

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
+import { logSafe } from '../../src/adapters/formats/safe-text.ts';
 import { text } from '../../src/adapters/formats/text.ts';
 import { finding, full, report } from './reports.ts';
 
@@ -99,4 +100,9 @@ test('without a frame the quote is shown, and a very long line is cut', () => {
 
 test('a hidden character is spelt out', () => {
   expect(text(report({ findings: [finding({ frame: undefined, quote: 'a\u202eb' })] }))).toContain('a<U+202E>b');
+});
+
+test('a command for the CI runner is broken up behind any run of invisible characters', () => {
+  const marks = '\uFEFF'.repeat(100);
+  expect(logSafe(`${marks}::error\n${marks}plain`)).toBe(`${marks}: :error\n${marks}plain`);
 });

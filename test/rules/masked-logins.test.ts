@@ -9,6 +9,8 @@ describe('a chosen password in a login or a wrapper', () => {
     ['a.sh', 'expdp userid=system/«§»@db directory=dumps'],
     ['a.sh', 'rman target sys/«§»@prod'],
     ['a.sh', 'lftp -u ann,«§» files.internal'],
+    ['a.sh', 'deploy --client_secret «§»'],
+    ['a.sh', 'tunnel --authtoken «§»'],
     ['a.properties', 'spring.security.user.password={noop}«§»'],
     ['a.sql', 'CONNECT scott/«§»@orcl'],
     ['a.java', 'open("jdbc:oracle:thin:scott/«§»@orcl");'],

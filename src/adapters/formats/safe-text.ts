@@ -14,7 +14,7 @@ export const oneLine = (text: string): string => visible(text).replace(/[\t\n]+/
  * space because .NET, which the runners are written in, can skip zero-width characters when it compares text.
  */
 export const logSafe = (text: string): string =>
-  text.replace(/##(?=(?:vso|teamcity)?\[)/gi, '## ').replace(/^((?:[^\S\n]|\p{Cf})*:\p{Cf}*)(?=:)/gmu, '$1 ');
+  text.replace(/##(?=(?:vso|teamcity)?\[)/gi, '## ').replace(/^((?:[^\S\n\uFEFF]|\p{Cf})*:\p{Cf}*)(?=:)/gmu, '$1 ');
 
 /** Safe to show on a terminal and in a CI log. */
 export const printable = (text: string): string => logSafe(visible(text));
