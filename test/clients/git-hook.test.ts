@@ -46,11 +46,14 @@ test.each([
   expect(commit(repo, { veto: null, 'a.js': FLAWED })).toBe('finding');
 });
 
-test('does not move a hook that goes by its own name', async () => {
+test.each([
+  '#!/usr/bin/env ruby\nrun(File.basename($0))\n',
+  '#!/usr/bin/env python3\nrun(Path(sys.argv[0]).name)\n',
+  '\x7fELF\0\0\0\0',
+])('does not move a hook that may go by its own name: %j', async (script) => {
   const repo = repository();
-  const script = '#!/usr/bin/env ruby\nrun(File.basename($0))\n';
   repo.write({ [HOOK]: script });
-  expect((await init(repo.dir)).stderr).toContain('goes by its own name');
+  expect((await init(repo.dir)).stderr).toContain('may go by its own name');
   expect(readFileSync(join(repo.dir, HOOK), 'utf8')).toBe(script);
 });
 

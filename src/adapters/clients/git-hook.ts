@@ -3,14 +3,15 @@ import { join, resolve } from 'node:path';
 import { UserError } from '../../core/errors.ts';
 import { readIfPresent, realPathOf } from '../../input/disk.ts';
 import { type Repository, git, records } from '../../input/git.ts';
+import { isText } from '../../input/text.ts';
 import { editFile, refuseOutside } from './edit-file.ts';
 import { launchOf, shellWord } from '../launch.ts';
 
 const [BEGIN, END] = ['# coldread: begin', '# coldread: end'];
 const BLOCK = new RegExp(`^${BEGIN}$[^]*?^${END}$`, 'm');
 const SHELL_SHEBANG = /^#!.*\b(?:ba|da|z|k)?sh\b.*\n/;
-/** As a hook manager does, whose one script serves every hook. */
-const READS_OWN_NAME = /basename|\$\{0##/i;
+/** How scripts learn the name that they run under. A hook manager does, since its one script serves every hook. */
+const OWN_NAME = /basename|\$\{?0|argv\[[01]\]|PROGRAM_NAME|__FILE__|__filename|BASH_SOURCE/i;
 const EARLIER = 'pre-commit.before-coldread';
 
 /** Only a finding stops a commit: with no model, a model that is down or coldread gone, it goes ahead and says so. */
@@ -49,9 +50,9 @@ export async function addGitHook(repository: Repository): Promise<string> {
     return (await editFile(path, edit)) ? `Added coldread to ${path}.` : `${path} already has coldread.`;
   }
 
-  if (READS_OWN_NAME.test(readIfPresent(realPathOf(path) ?? path)?.toString() ?? '')) {
+  if (mayGoByItsName(path)) {
     throw new UserError(
-      `${path} goes by its own name, so it cannot be moved aside. Add "coldread diff --staged" to it, or to the hook manager that it belongs to.`,
+      `${path} may go by its own name, so it cannot be moved aside. Add "coldread diff --staged" to it, or to the hook manager that it belongs to.`,
     );
   }
   const earlier = join(folder, EARLIER);
@@ -65,6 +66,14 @@ export async function addGitHook(repository: Repository): Promise<string> {
     throw error;
   });
   return `Added coldread to ${path}.${stats ? `\nThe earlier hook is now ${EARLIER}, and runs first.` : ''}`;
+}
+
+/** A compiled program may do anything. */
+function mayGoByItsName(hook: string): boolean {
+  const real = realPathOf(hook);
+  if (!real) return false;
+  const bytes = readIfPresent(real);
+  return !bytes || !isText(bytes) || OWN_NAME.test(bytes.toString());
 }
 
 async function hooksFolder(repository: Repository): Promise<string> {
