@@ -47,6 +47,7 @@ describe('Java', () => {
     -        new ProcessBuilder("ls", "--", x).start();
     path     Files.readAllBytes(Paths.get(ROOT, x));
     path     new FileInputStream(new File(ROOT, x));
+    path     Path p = root.resolve(x); if (!p.startsWith(root)) throw new Bad(); Files.readString(p);
     -        Path p = root.resolve(x).normalize(); if (!p.startsWith(root)) throw new Bad(); Files.readString(p);
     ssrf     URL url = new URL(x); url.openConnection();
     xss      response.getWriter().println("<p>" + x);

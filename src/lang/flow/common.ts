@@ -12,9 +12,8 @@ export const OPERATIONS = {
   joins: '*.{join,implode}',
   joinsPaths: `*.{path,posix,win32,filepath,posixpath}.{join,resolve} pathlib.Path Path Paths.get Path.{of,Combine}
     File.join File *.joinpath *.root.join`,
-  /** These resolve every ".." inside a path. Python's and Ruby's `join` do not. */
-  normalises: `{path,path.posix,path.win32,posix,filepath}.{join,resolve,clean} *.{normalize,normpath,abspath,realpath,resolve,relpath,relative,rel}
-    *.{abs,evalSymlinks,getFullPath,expand_path,cleanpath,getCanonicalPath,getCanonicalFile,toRealPath} URL`,
+  /** These can bring ".." back into a normalised path. */
+  decodes: '*.*{decode,unquote,unescape,expand}*',
   concatenates: 'string.concat',
   appends: '*.{push,unshift,append,appendLine,add,addAll,extend,insert,writeString}',
   /** These encode what they add. */
@@ -202,6 +201,8 @@ export const common: Table = {
     *.{to_text,to_bytes,to_native,force_text,force_str,smart_str,ensure_str,ensure_text,fspath,fsdecode,as_posix,absolute,expandvars,toNamespacedPath,evalSymlinks,flat,flatten,compact,uniq,castArray}
     *.{normalize,normpath,abspath,realpath,resolve,expanduser,dirname,abs,fromSlash,toSlash,getFullPath,expand_path,relpath,relative,rel}
     {JSON,url,querystring,qs,uri}.parse json.loads json_decode URL URI URLSearchParams *.{urlparse,urlsplit,urljoin,parse_qs,readAll} Buffer.from *.slice.call`,
+  normalisers:
+    '*.{normalize,normpath,abspath,realpath,relpath,getFullPath,expand_path,cleanpath,getCanonicalPath,getCanonicalFile,toRealPath}',
   validators: `*.{validate,verify}* *.{assert,ensure}*{safe,valid,allow,within,inside,under,relative,local,public,path,url,name,match,traversal}*
     *.check*traversal* *.check{,_}{path,url,name,input,id,param,safe,valid,host,file,arg,access}* *.require{,_}{valid,safe}*
     int float *.{atoi,parseLong,UUID,ip_address,relative_to} strconv.parse* Integer.parseInt {int,guid,uuid}.{parse,fromString} *.*schema.parse`,

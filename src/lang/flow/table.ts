@@ -62,6 +62,8 @@ export interface Table {
   injected?: Names;
   /** Calls whose result holds their receiver and arguments. */
   passes?: Names;
+  /** Calls that resolve every ".." inside a path. Python's `join` and Java's `resolve` do not. */
+  normalisers?: Names;
   /** Calls that write what they read into their last argument. */
   fills?: Names;
   /** Calls that fail on a bad argument. */

@@ -71,6 +71,7 @@ const table: Table = {
   ],
   passes: 'json.NewDecoder {bytes,strings,bufio}.New* url.Parse* fmt.Sprint',
   fills: '*.{Decode,Unmarshal,Bind*,ShouldBind*,BodyParser}',
+  normalisers: '*.{path,filepath}.{Join,Clean,Abs,Rel,EvalSymlinks}',
   fixes: { command: 'Run the program without a shell: exec.Command("program", "--", value).' },
 };
 

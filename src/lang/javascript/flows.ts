@@ -77,6 +77,7 @@ const node: Table = {
       {unzipper,jszip,JSZip}.*.files.{path,name,?.name}`,
   },
   callbacks: [{ names: '*.on:entry', parameters: ['ArchiveEntry'] }],
+  normalisers: '*.{path,posix,win32}.{join,resolve,relative} URL',
   fixes: {
     command: "Use execFile or spawn with a list of arguments and no shell: execFile('program', ['--', value]).",
     signature: "Call jwt.verify(token, key, { algorithms: ['HS256'] }), with your own algorithm, and use its result.",

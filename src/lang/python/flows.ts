@@ -98,6 +98,7 @@ const library: Table = {
     },
   ],
   passes: 'compile *.{BytesIO,StringIO,read,text,decompress,unhexlify,fromhex} urllib.*.Request',
+  normalisers: '*.resolve',
   fixes: {
     command: 'Pass a list of arguments and no shell: subprocess.run(["program", "--", value]).',
     deserialization: 'Use json.loads, or yaml.safe_load for YAML.',

@@ -127,7 +127,7 @@ function libraryResult(run: Run, expr: ExprOf<'call'>, call: Call, callee: Value
   );
   if (isSource) return key.text === undefined ? callee : readMember(run, callee, key, expr.at, scope);
   const known = byName(knows, call) ?? modelled(knows, call);
-  if (known) return knows.does('normalises', names) ? normalised(known) : known;
+  if (known) return withNormalising(knows, names, known);
   if (knows.does('gets', names)) {
     const field = readMember(run, receiver, key, expr.at, scope);
     return fallback ? either(field, fallback) : field;
@@ -183,7 +183,9 @@ export function evaluateCall(run: Run, expr: ExprOf<'call'>, scope: Scope): Valu
   return result.names || result.function || result.fields ? result : { ...result, names: callee.names ?? names };
 }
 
-const normalised = (value: Value): Value => ({
-  ...value,
-  taints: value.taints.map((taint) => ({ ...taint, isNormalised: true })),
-});
+function withNormalising(knows: Run['knows'], names: string[], result: Value): Value {
+  if (result.taints.length === 0) return result;
+  const isNormalised = knows.normalises(names);
+  if (!isNormalised && !knows.does('decodes', names) && !knows.does('replaces', names)) return result;
+  return { ...result, taints: result.taints.map((taint) => ({ ...taint, isNormalised })) };
+}

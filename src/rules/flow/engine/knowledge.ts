@@ -36,6 +36,7 @@ export function compile(own: Table[]) {
     isContext: merged((table) => table.contexts),
     isInjected: merged((table) => `${table.contexts ?? ''} ${table.injected ?? ''}`),
     passes: merged((table) => table.passes),
+    normalises: merged((table) => table.normalisers),
     fills: merged((table) => table.fills),
     validates: merged((table) => table.validators),
     exits: merged((table) => table.exits),
