@@ -21,13 +21,29 @@ const OTHER_SCRIPTS = /\.(?:sh|bash|zsh|ps1|ya?ml|mk|tf)$/;
 const OFFICIAL_INSTALLER =
   /https:\/\/(?:sh\.rustup\.rs|get\.docker\.com|(?:deb|rpm)\.nodesource\.com|astral\.sh|bun\.sh|deno\.land\/(?:x\/install\/)?install\.sh|get\.pnpm\.io|install\.python-poetry\.org|bootstrap\.pypa\.io|getcomposer\.org|get\.sdkman\.io|get\.helm\.sh|mise\.run|pyenv\.run|dot\.net|aka\.ms|raw\.githubusercontent\.com\/(?:nvm-sh|Homebrew|golangci|helm))(?![\w.@:-])/;
 
-/** Options that take no address. Anything else beside the installer's could be a second download. */
-const PLAIN_OPTIONS = String.raw`(?:[ \\]+(?:-[fsSLqO]+-?|-[oO] ?(?:-|["']?(?:[\w.-]+|(?:\.?/|\$)[\w./{}-]+)["']?)|--proto[ =]["']?=https["']?|--(?:tlsv[\d.]+|fail|silent|show-error|location|quiet|retry \d+)|-useb\w*))*`;
-/** A download whose only address is an official installer's, with no ".." that leads elsewhere. */
-const OFFICIAL_DOWNLOAD = new RegExp(
-  String.raw`${DOWNLOADER.source}${PLAIN_OPTIONS}[ \\]+["']?${OFFICIAL_INSTALLER.source}(?:[\w/{}$-]|\.(?!\.))*["']?${PLAIN_OPTIONS}(?=[ \\]*(?:[|;&)>\x60]|$))`,
-  'gi',
+/** A downloader and its arguments, up to the end of its command. */
+const DOWNLOAD = new RegExp(`${DOWNLOADER.source}([^|;&)]{0,500})(?![^|;&)])`, 'gi');
+const OFFICIAL_ADDRESS = new RegExp(
+  String.raw`^${OFFICIAL_INSTALLER.source}(?:/(?:\w|\$\{\w+_VERSION\})(?:[\w.-]|\$\{\w+_VERSION\})*)*/?$`,
 );
+/** Options that fetch nothing else, and their values. */
+const PLAIN_OPTION =
+  /^(?:-[fsSLqOo]+-?|-|--(?:proto|tlsv[\d.]+|fail|silent|show-error|location|quiet|retry)|=https|\d{1,2}|-[uU]se[bB]\w*)$/;
+
+/** Takes out each download whose only address is an official installer's. Any other word could be a second address. */
+const withoutOfficial = (command: string): string =>
+  command.replace(DOWNLOAD, (download: string, args: string) => {
+    const words = args
+      .replace(/["']/g, '')
+      .split(/[\s\\]+/)
+      .filter(Boolean);
+    // wget's -O takes a file's name, and curl's takes none.
+    const output = /^wget/i.test(download) ? /^(?:-q?O|>)$/ : /^(?:-[fsSL]*o|>)$/;
+    const rest = words.filter(
+      (word, index) => !PLAIN_OPTION.test(word) && word !== '>' && !output.test(words[index - 1] ?? ''),
+    );
+    return rest.length === 1 && !/[(`]/.test(args) && OFFICIAL_ADDRESS.test(rest[0] ?? '') ? '' : download;
+  });
 
 const PLAIN_HTTP = /\b(?:curl|wget|iwr|irm)\b[^|;&]{0,200}http:\/\/(?!localhost|127\.)/;
 
@@ -45,7 +61,10 @@ interface Command {
   endLine: number;
 }
 
-/** Code that is fetched and run at install time, which no lockfile or review pins. */
+/**
+ * Code that is fetched and run at install time, which no lockfile or review pins. No pattern sees through every disguise
+ * that a shell allows, such as a variable's value, so those are left to the model, which reads the same lines.
+ */
 export const installScriptRule: Rule = ({ path, change, after, edits }) => {
   const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
   const hookName = MANIFESTS.get(name);
@@ -64,7 +83,7 @@ export const installScriptRule: Rule = ({ path, change, after, edits }) => {
     const changed = [command, hooked?.get(command)].find((cause) => cause && isAdded(cause.line, cause.endLine));
     if (!changed) return;
     // A project that already sets machines up this way has chosen to trust the host. It cannot trust plain HTTP.
-    const isTrusted = change === 'whole' || !runsDownload(command.text.replace(OFFICIAL_DOWNLOAD, ''), following);
+    const isTrusted = change === 'whole' || !runsDownload(withoutOfficial(command.text), following);
     const isSetup = SETUP_FILES.test(name) && (!isTrusted || PLAIN_HTTP.test(command.text));
     if (isHookFile || isSetup || hooked?.has(command)) findings.push(describe(changed, !isSetup || isHookFile));
     else

@@ -25,7 +25,7 @@ const SAVES = /\b(?:curl|wget|iwr|Invoke-WebRequest)\b((?:(?!&&|\|\||; ).){0,500
 const OUTPUT = /(?: -OutFile| --output(?:-document)?| -\w*?o|>)[ =]*["']?(?!https?:|-)([^\s"'\\]+)/gi;
 /** The tool must be run. To install or mention it checks nothing. */
 const VERIFIES =
-  /(?:[\n;&|(`]|\b(?:run:?|if|sudo) |= )[ \t!@-]{0,40}(?:\/[\w/]{1,30}\/)?(?:sha\d*sum|gpgv?\b|cosign|minisign|Get-FileHash|openssl dgst)|hash_file\(|["'](?:sha\d*sum|gpg|cosign|minisign)["', ]{1,4}(?:-c|--check|-{0,2}verify|-V)/i;
+  /(?:[\n;&|(`]|\b(?:run:?|if|sudo) |= )[ \t!@-]{0,40}(?:\/[\w/]{1,30}\/)?(?:sha\d*sum|gpgv?\b|cosign|minisign|Get-FileHash|openssl dgst)|hash_file\(|\b(?:system|run|call|check_\w+|exec\w*|spawn\w*|Popen)\(\s{0,40}\[?["'](?:sha\d*sum|gpg|cosign|minisign)["', []{1,5}(?:-c|--check|-{0,2}verify|-V)/i;
 
 /** Whether a command runs what it downloads, at once or within the commands that follow, with no check between. */
 export function runsDownload(command: string, following: string[]): boolean {
