@@ -11,7 +11,7 @@ import { Document } from '../src/project/document.ts';
 
 const FILES = 60;
 const SAMPLES_IN_A_FILE = 8;
-const NO_MASK = { file: (_path: string, text: string) => text };
+const NO_MASK = { file: (_path: string, text: string) => text, again: (text: string) => text };
 
 const spread = <T>(items: T[], most: number): T[] =>
   items.filter((_, index) => index % Math.ceil(items.length / most) === 0);

@@ -24,7 +24,7 @@ const BEYOND = new Error('A rule looks beyond its file.');
 const refuse = () => Promise.reject(BEYOND);
 const OUT_OF_REACH: Revision = { list: refuse, read: refuse, search: refuse };
 /** No text leaves a survey, only line numbers and the names of definitions. */
-const UNMASKED = { file: (_path: string, text: string) => text };
+const UNMASKED = { file: (_path: string, text: string) => text, again: (text: string) => text };
 
 export async function survey({ file, config, hasProject, wantsSyntax }: SurveyRequest): Promise<Survey> {
   const results = await applyRules(file, config, hasProject ? OUT_OF_REACH : undefined).catch((error: unknown) => {

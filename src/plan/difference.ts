@@ -7,7 +7,7 @@ import type { Edit, SourceFile } from '../core/subject.ts';
 import { startsCell } from '../lang/notebook.ts';
 import { enclosing } from '../lang/outline.ts';
 import type { Document } from '../project/document.ts';
-import { inReadingOrder, type Row, rowsAt } from '../project/rows.ts';
+import { inReadingOrder, type Row, rowsAt, textOf } from '../project/rows.ts';
 import { MASK, PLACEHOLDER } from '../secrets/masker.ts';
 import { shortenLongRows } from './long-rows.ts';
 import { looseUnit, type Unit } from './unit.ts';
@@ -40,10 +40,11 @@ const rowsToKeep = (document?: Document) =>
 const lineInFile = (kept: Row[], line: number) => kept[line - 1]?.line ?? Math.max(line, (kept.at(-1)?.line ?? 0) + 1);
 
 /** A document's lines as they are stored: masked, and without the placeholders' numbers, which change between reviews. */
-export const linesToKeep = (document?: Document): string[] => {
-  const placeholders = new RegExp(PLACEHOLDER, 'g');
-  return rowsToKeep(document).map(({ text }) => text.replace(placeholders, MASK));
-};
+export function linesToKeep(document?: Document): string[] {
+  const rows = rowsToKeep(document);
+  if (!document || !rows.length) return [];
+  return document.masker.again(textOf(rows)).replace(new RegExp(PLACEHOLDER, 'g'), MASK).split('\n');
+}
 
 interface Comparison {
   file: SourceFile;

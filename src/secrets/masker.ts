@@ -17,25 +17,48 @@ export interface Masker {
   file(path: string, text: string, spots?: Spots): string;
   /** Any other text. Masking it again changes nothing. */
   text(text: string): string;
+  /** Masks only the secrets met so far. It brings up to date a text that was masked before they were. */
+  again(text: string): string;
   /** Whether this file has shown a value to be a secret, which is then masked in other files too. */
   learnedFrom(path: string): boolean;
 }
 
+/** The last is a string inside JSON, which is how a model is shown claims. */
+const QUOTES: [string, string][] = [
+  ['"', '"'],
+  ["'", "'"],
+  ['`', '`'],
+  ['"', '\\'],
+];
+
 /** One for each review. */
 export function createMasker(): Masker {
   const known = new KnownValues();
+  const quotedWords = new KnownValues();
   const placeholderOf = createPlaceholders();
   /** The random parts of files' names. A model has to name a file to report on it. */
   const inPaths = new Set<string>();
   const teachers = new Set<string>();
   let lessons = 0;
 
-  /** A password that is a plain word or number is masked only where it is given, or code that has the word would go too. */
   function remember(value: string): void {
     const isDistinct = looksChosen(value) || (value.length >= 10 && !/\s/.test(value) && looksRandom(value));
-    if (isDistinct) known.add(copyOf(value));
-    if (isDistinct) lessons++;
+    if (!isDistinct) return;
+    for (const form of [value, JSON.stringify(value).slice(1, -1)]) known.add(copyOf(form));
+    lessons++;
   }
+
+  /** A password that is a plain word is masked elsewhere only as a whole string, or code that has the word would go too. */
+  function rememberWord(value: string): void {
+    if (!/^[a-z]{8,}$/i.test(value)) return;
+    for (const [open, close] of QUOTES) quotedWords.add(copyOf(open + value + close));
+    lessons++;
+  }
+
+  const findKnown = (text: string): Span[] => [
+    ...known.find(text),
+    ...quotedWords.find(text).map(({ start, end }) => ({ start: start + 1, end: end - 1 })),
+  ];
 
   /** What a value holds in base64 is as secret as the value. */
   function rememberInside(value: string, isSecret: boolean): void {
@@ -50,9 +73,10 @@ export function createMasker(): Masker {
     for (const span of secrets) {
       remember(textAt(text, span));
       rememberInside(textAt(text, span), true);
+      if (span.kind?.endsWith('password')) rememberWord(textAt(text, span));
     }
     for (const span of random) rememberInside(textAt(text, span), false);
-    return hide(text, [...secrets, ...outsidePlaceholders(text, [...random, ...known.find(text)])]);
+    return hide(text, [...secrets, ...outsidePlaceholders(text, [...random, ...findKnown(text)])]);
   }
 
   function hide(text: string, spans: Span[]): string {
@@ -79,6 +103,7 @@ export function createMasker(): Masker {
       if (lessons > before) teachers.add(path);
       return masked;
     },
+    again: (text) => hide(text, outsidePlaceholders(text, findKnown(text))),
     learnedFrom: (path) => teachers.has(path),
   };
 }

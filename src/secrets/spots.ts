@@ -11,7 +11,7 @@ import { formatOf } from './value-syntax.ts';
 /** What a text itself shows to need masking. Finding it is most of the masker's work. */
 export interface Spots {
   /** Given away by their format or their place. */
-  secrets: Span[];
+  secrets: (Span & { kind?: string })[];
   /** They only look like secrets. */
   random: Span[];
 }

@@ -1,3 +1,6 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { fakePassword } from '../support/fake-secrets.ts';
 import { expect, test } from 'vitest';
 import { filler, finding, flagBugs, js, project } from '../support/reviewer.ts';
@@ -194,6 +197,26 @@ test('a review in several batches finds all, repeats for free, and masks a secre
   expect(models(await whole())).toEqual(['a.js', 'm2.js', 'z.js']);
   expect(prompts().join()).not.toContain(password);
 });
+
+test.each(['marmalade' + 77, 'hazel' + 'nutty'])(
+  'the password %s, which a later file names, is neither sent nor stored where an earlier one uses it',
+  async (password) => {
+    const { whole, prompts, env } = await project({
+      'a.js': js('a', `bug("${password}");`),
+      'z.js': `const password = "${password}";\n`,
+    });
+    const report = await whole();
+    expect(report.findings).toHaveLength(1);
+    expect(JSON.stringify([report, prompts(), prompts('verdicts')])).not.toContain(password);
+    const stored = readdirSync(env.COLDREAD_HOME, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8'))
+      .join('\n')
+      .replace(/ z(H4sI\S+)/g, (_, packed) => gunzipSync(Buffer.from(packed, 'base64')).toString());
+    expect(stored).toContain('bug(');
+    expect(stored).not.toContain(password);
+  },
+);
 
 test('a secret that an unchanged file names is masked in an edited one', async () => {
   const password = 'marmalade' + 77;
