@@ -7,7 +7,7 @@ import { isGenerated, isTranslation } from '../../lang/path-roles.ts';
 import { describeLoader, workingLines } from './loaders.ts';
 import type { LoadTest } from './loading.ts';
 import { mentionFinder, pathsByMention } from './mentions.ts';
-import { changedTexts, projectPaths, textsHolding } from './texts.ts';
+import { changedTexts, eachTextHolding, projectPaths } from './texts.ts';
 
 export interface Load {
   path: string;
@@ -25,23 +25,37 @@ export function placeClues(path: string): string[] {
   return [ext || name, `"${ext.slice(1) || name}"`, ...dir.split('/')];
 }
 
+const MOST_IN_ONE_PATTERN = 100;
+
+/** A mention is made of whole steps, so "source" in "resource" or "source_type" is no clue. */
+function clueTest(words: Set<string>): (text: string) => boolean {
+  // A pattern tries each of its words at each place, so many words are looked up by their first run of letters instead.
+  const keyOf = (word: string) => (words.size > MOST_IN_ONE_PATTERN ? /^\w+/.exec(word)?.[0] : undefined);
+  const keys = new Set([...words].flatMap((word) => keyOf(word) ?? []));
+  const whole = (word: string) => escapeRegExp(word) + (/^\w+$/.test(word) ? `(?<!\\w${word})` : '');
+  const others = [...words].filter((word) => !keyOf(word)).map(whole);
+  const pattern = RegExp(`(?:${others.join('|') || '(?!)'})(?!\\w)`);
+  return (text) => pattern.test(text) || (keys.size > 0 && (text.match(/\w+/g) ?? []).some((run) => keys.has(run)));
+}
+
 /** Which files load which of `paths`, from one search. Only files that hold one of the `clues` are looked at. */
 export async function findLoads(subject: Subject, paths: string[], clues: string[], loads: LoadTest): Promise<Load[]> {
   if (!paths.length) return [];
-  const texts = [...(await textsHolding(subject, clues, mayLoad)), ...changedTexts(subject)];
   const words = new Set([...clues, ...paths.map((path) => posix.parse(path).name)].filter(Boolean));
-  // A mention is made of whole steps, so "source" in "resource" or "source_type" is no clue.
-  const whole = (word: string) => escapeRegExp(word) + (/^\w+$/.test(word) ? `(?<!\\w${word})` : '');
-  const clue = RegExp(`(?:${[...words].map(whole).join('|')})(?!\\w)`);
+  const hasClue = clueTest(words);
   const folders = new Set([...(await projectPaths(subject)), ...paths].flatMap((path) => path.split('/').slice(0, -1)));
   const [findMentions, candidatesFor] = [mentionFinder(paths), pathsByMention(paths)];
 
   const found: Load[] = [];
-  for (const file of texts.filter(({ path }) => mayLoad(path))) {
+  async function* texts() {
+    yield* eachTextHolding(subject, clues, mayLoad);
+    yield* changedTexts(subject).filter(({ path }) => mayLoad(path));
+  }
+  for await (const file of texts()) {
     await pace();
     if (file.isUnknown) for (const path of paths) found.push({ path, by: file.path });
-    if (file.isUnknown || !clue.test(file.text)) continue;
-    const mentions = workingLines(file, clue)
+    if (file.isUnknown || !hasClue(file.text)) continue;
+    const mentions = workingLines(file, hasClue)
       .flatMap(({ line, opener }) => findMentions(line, opener))
       .filter((mention) => candidatesFor(mention).length);
     if (!mentions.length) continue;

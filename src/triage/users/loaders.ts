@@ -19,11 +19,14 @@ const LIST_ITEM = /^\s*(?:- \S+|["'][^"']*["'],?)\s*$/;
 const LONGEST_LIST = 50;
 
 /** The lines that may load something, each with the line that opens its call or list. Of prose, only its includes. */
-export function workingLines({ path, text }: FileText, clue: RegExp): { line: string; opener: string }[] {
+export function workingLines(
+  { path, text }: FileText,
+  hasClue: (line: string) => boolean,
+): { line: string; opener: string }[] {
   if (PUBLISHING.test(path)) return [];
   const isPage = isProse(path);
   return text.split('\n').flatMap((line, index, lines) => {
-    if (!clue.test(line) || (isPage ? !INCLUDES.test(line) : COMMENT_LINE.test(line) && !isDirective(line))) return [];
+    if (!hasClue(line) || (isPage ? !INCLUDES.test(line) : COMMENT_LINE.test(line) && !isDirective(line))) return [];
     let above = index - 1;
     while (index - above < LONGEST_LIST && LIST_ITEM.test(lines[above] ?? '')) above--;
     const opener = lines[above]?.trimEnd() ?? '';

@@ -1,6 +1,8 @@
-import type { Revision, Subject } from '../../core/subject.ts';
+import type { Content, Revision, Subject } from '../../core/subject.ts';
 import { isMissingFolder } from '../../input/objects.ts';
 import { languageOf } from '../../lang/languages.ts';
+
+const FILES_READ_AT_ONCE = 200;
 
 /** One version of a file, as far as it is known. */
 export interface FileText {
@@ -13,9 +15,17 @@ export interface FileText {
 /** Both sides of every changed file. Searching these and the reviewed revision covers the base too. */
 export const changedTexts = ({ files }: Subject): FileText[] =>
   files.flatMap(({ path, oldPath = path, before, after }) => [
-    ...(before ? [{ path: oldPath, text: before.text }] : []),
-    ...(after ? [{ path, text: after.text }] : []),
+    ...(before ? [versionAt(oldPath, before)] : []),
+    ...(after ? [versionAt(path, after)] : []),
   ]);
+
+/** The text is not copied, as it may lie on a shelf. */
+const versionAt = (path: string, content: Content): FileText => ({
+  path,
+  get text() {
+    return content.text;
+  },
+});
 
 export async function projectPaths({ revision, base }: Subject): Promise<string[]> {
   return (await (revision ?? base)?.list()) ?? [];
@@ -27,22 +37,26 @@ const textsOf = (revision: Revision | undefined, paths: string[]): Promise<FileT
 export const readTexts = ({ revision, base }: Subject, paths: string[]): Promise<FileText[]> =>
   textsOf(revision ?? base, paths);
 
-/** The project's files that pass the test and hold one of the strings, found in one search. */
-export async function textsHolding(
+/** The project's files that pass the test and hold one of the strings. They come in turn, as they may be most of it. */
+export async function* eachTextHolding(
   subject: Subject,
   strings: string[],
   isSearched: (path: string) => boolean = () => true,
-): Promise<FileText[]> {
-  async function search(revision: Revision): Promise<FileText[]> {
+): AsyncGenerator<FileText> {
+  for (const revision of [subject.revision ?? subject.base, subject.excluded].filter((part) => part !== undefined)) {
     const among = (await revision.list()).filter(isSearched);
-    const found = await textsOf(revision, await revision.search(strings, among));
+    const found = await revision.search(strings, among);
+    while (found.length) yield* await textsOf(revision, found.splice(0, FILES_READ_AT_ONCE));
     for await (const { path, text } of revision.passedOver?.(among) ?? []) {
       if (text === undefined && (languageOf(path) || isMissingFolder(path)))
-        found.push({ path, text: strings.join('\n'), isUnknown: true });
-      else if (text && strings.some((string) => text.includes(string))) found.push({ path, text });
+        yield { path, text: strings.join('\n'), isUnknown: true };
+      else if (text && strings.some((string) => text.includes(string))) yield { path, text };
     }
-    return found;
   }
-  const parts = [subject.revision ?? subject.base, subject.excluded].filter((part) => part !== undefined);
-  return (await Promise.all(parts.map(search))).flat();
+}
+
+export async function textsHolding(...search: Parameters<typeof eachTextHolding>): Promise<FileText[]> {
+  const found: FileText[] = [];
+  for await (const text of eachTextHolding(...search)) found.push(text);
+  return found;
 }
