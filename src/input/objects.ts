@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { PROJECT_CONFIG_FILE } from '../config/project.ts';
+import { messageOf } from '../core/errors.ts';
 import { git, outputLines, records, unlessMissingObject, type Repository } from './git.ts';
 import { checkTotalSize, weightOf } from './limits.ts';
 import { SAMPLE_BYTES } from './text.ts';
@@ -111,7 +112,14 @@ export async function readBlobs(
   const read = (input: string) =>
     git(repository, ['cat-file', '--batch', '--buffer'], { input, onData: batchReader(limit, onBlob), signal });
   const input = `${[...wanted].join('\n')}\n`;
-  if ((await unlessMissingObject(read(input))) === undefined) {
+  const reading = read(input);
+  const complaint = await reading.then(() => '', messageOf);
+  const rest = [...wanted].filter((id) => !blobs.has(id));
+  const sound = rest.filter((id) => !complaint.includes(id));
+  // git gives up at a blob whose file is damaged, and names it.
+  if (sound.length < rest.length && !complaint.includes('partial clone'))
+    return new Map([...blobs, ...(await readBlobs(repository, sound, limit, signal, large))]);
+  if ((await unlessMissingObject(reading)) === undefined) {
     // In a partial clone, git gives up at the first blob that it may not fetch.
     const args = ['rev-list', '--objects', '--no-walk', '--ignore-missing', '--missing=allow-any', '--stdin'];
     const present = outputLines(await git(repository, args, { input, signal }));

@@ -1,11 +1,12 @@
-import { readdirSync } from 'node:fs';
+import { chmodSync, readdirSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { Shelf } from '../../src/core/shelf.ts';
+import { loadSubject } from '../../src/input/load.ts';
 import { MentionTable } from '../../src/project/mentions.ts';
 import { cliReport } from '../support/cli.ts';
-import { fakeGithubToken } from '../support/fake-secrets.ts';
-import { cleanEnv, scratch, writeFiles } from '../support/workspace.ts';
+import { fakeChars, fakeGithubToken } from '../support/fake-secrets.ts';
+import { cleanEnv, repository, scratch, writeFiles } from '../support/workspace.ts';
 
 test('a tree that is larger than the heap is read to its last line, and leaves no file behind', async () => {
   // One wide character makes each text take two bytes for every character.
@@ -42,4 +43,32 @@ test('a table of many names gives the files of each, in order', () => {
     expect(table.get(`n${number}`)).toEqual({ users, definers: [`${number}.js`] });
   }
   expect(table.get('n0')).toEqual({ users: [], definers: [] });
+});
+
+test('copies of one file count towards the limit, although git stores them once', async () => {
+  const { dir, git } = repository({ 'a.txt': 'a\n' });
+  writeFiles(dir, { 'b.txt': 'plain words\n'.repeat(900_000) });
+  const id = git('hash-object', '-w', 'b.txt').trim();
+  for (let copy = 0; copy < 20; copy++) git('update-index', '--add', '--cacheinfo', `100644,${id},b${copy}.txt`);
+  await expect(loadSubject({ kind: 'staged' }, dir)).rejects.toThrow('more than 200 MB');
+});
+
+test('a damaged blob marks its file, and the others are read', async () => {
+  const { dir, git, commit } = repository({ 'a.js': 'a();\n' });
+  commit({ 'a.js': 'b();\n', 'cut.js': `// ${fakeChars(0, 5000)}\n`, 'z.js': 'z();\n' });
+  const id = git('rev-parse', 'HEAD:cut.js').trim();
+  const object = join(dir, '.git/objects', id.slice(0, 2), id.slice(2));
+  chmodSync(object, 0o644);
+  truncateSync(object, 200);
+  const { files } = await loadSubject({ kind: 'range', range: 'HEAD^!' }, dir);
+  expect(files.map(({ after, unread }) => after?.text ?? unread?.status)).toEqual(['b();\n', 'unreviewed', 'z();\n']);
+});
+
+test('among many files with new comments, the one whose text is loaded is not inert', async () => {
+  const names = Array.from({ length: 150 }, (_, index) => `part-${index}.js`);
+  const filled = (text) => Object.fromEntries(names.map((name) => [name, text]));
+  const { dir } = repository({ ...filled('go();\n'), 'main.js': "show(readFileSync('part-77.js'));\n" });
+  writeFiles(dir, filled('go();\n// A remark.\n'));
+  const { metadata } = await cliReport(['--offline'], { cwd: dir });
+  expect(metadata.files.filter(({ status }) => status !== 'inert')).toMatchObject([{ path: 'part-77.js' }]);
 });

@@ -59,8 +59,11 @@ export async function readChanges(
       const start = id ? await readBlobStart(repository, id, signal) : bytesOf(readWorkingFile(locate(path)));
       files.push(await mediaOrUnreviewed(change, start, TOO_LARGE));
     } else if (lacking) files.push(unreviewed(change, MISSING));
-    else if (after || change.change === 'deleted') pairs.push({ change, before, after });
-    else {
+    else if (after || change.change === 'deleted') {
+      // Copies of one file share a blob, but each is reviewed.
+      checkTotalSize((total += after ? weightOf(after) : 0));
+      pairs.push({ change, before, after });
+    } else {
       const file = readWorkingFile(locate(path));
       if (file.state !== 'read') files.push(await mediaOrUnreviewed(change, bytesOf(file), file.cause));
       else {
