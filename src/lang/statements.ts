@@ -12,7 +12,8 @@ export interface Statement extends LineRange {
 /** Past this length a statement is a table or a template, and each line stands alone. */
 const LONGEST_STATEMENT = 400;
 
-export const unformatted = (text: string): string => text.replace(/[\s'"`;,(){}]+/g, '');
+/** Not `replace`, whose result stays in pieces that take several times the memory. */
+export const unformatted = (text: string): string => text.split(/[\s'"`;,(){}]+/).join('');
 
 export const lineStatements = (text: string, firstLine = 1): Statement[] =>
   text

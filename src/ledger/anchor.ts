@@ -15,9 +15,8 @@ const MOST_TWINS = 32;
 export const TOP_LEVEL = short('');
 
 const outlineOf = (document: Document) => document.idOutline();
-const byText = memoizeWeakly(async (document: Document) => groupBy(await document.statements(), ({ text }) => text));
-const byDigest = memoizeWeakly(
-  async (document: Document) => new Map([...(await byText(document))].map(([text, same]) => [short(text), same])),
+const byDigest = memoizeWeakly(async (document: Document) =>
+  groupBy(await document.statements(), ({ text }) => short(text)),
 );
 const linesByDigest = memoizeWeakly((document: Document) =>
   groupBy(linesOf({ start: 1, end: document.unmaskedLines.length }), (line) => lineDigest(document, line)),
@@ -69,7 +68,7 @@ async function bodyAround(document: Document, line: number): Promise<string | un
 
 /** Twins are other copies of a statement in its file. Each is known by its function, or else by the lines beside it. */
 async function twinsOf(document: Document, own: Statement): Promise<Anchor['twins']> {
-  const copies = (await byText(document)).get(own.text) ?? [];
+  const copies = (await document.statements()).filter(({ text }) => text === own.text);
   if (copies.length > MOST_TWINS) return undefined;
   const [symbol, neighbours] = [await symbolAt(document, own.start), neighboursOf(document, own)];
   const marks: string[] = [];

@@ -1,6 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { groupBy } from '../core/group.ts';
-import { linesOf, splitLines } from '../core/lines.ts';
+import { overlaps, splitLines } from '../core/lines.ts';
 import { once } from '../core/memoize.ts';
 import type { Content, LineRange } from '../core/subject.ts';
 import { wordsOf } from '../core/words.ts';
@@ -32,12 +31,11 @@ export class Document {
   #lines?: string[];
   #unmaskedLines?: string[];
   #words?: Set<string>;
-  #statementsByLine?: Map<number, { statement: Statement }[]>;
 
   constructor(
     readonly path: string,
     readonly content: Content,
-    private readonly masker: Pick<Masker, 'file'>,
+    readonly masker: Pick<Masker, 'file' | 'again'>,
     /** Gives its syntax without parsing, once that is known: from here, another thread or an earlier batch. */
     public knownSyntax?: () => Syntax | undefined,
   ) {
@@ -131,12 +129,10 @@ export class Document {
   });
 
   async statementsOn(range: LineRange): Promise<Statement[]> {
-    const all = await this.statements();
-    const byLine = (this.#statementsByLine ??= groupBy(
-      all.flatMap((statement) => linesOf(statement).map((line) => ({ line, statement }))),
-      ({ line }) => line,
-    ));
-    return [...new Set(linesOf(range).flatMap((line) => byLine.get(line)?.map(({ statement }) => statement) ?? []))];
+    const firstLineOf = ({ start }: Statement) => Math.max(start, range.start);
+    return (await this.statements())
+      .filter((statement) => range.start <= range.end && overlaps(statement, range))
+      .sort((a, b) => firstLineOf(a) - firstLineOf(b));
   }
 
   /** Nothing where a file sees names without importing them, or where its imports are not known. */

@@ -12,6 +12,7 @@ import type { Project } from './project.ts';
 
 /** Up to this many names are searched for. For more, reading every word of every file is quicker. */
 const MOST_NAMES_SEARCHED = 200;
+const USERS_OF_A_COMMON_NAME = 20;
 const MOST_REEXPORTS = 5;
 const WORD = /[\w$\u00c0-\uffff]+/g;
 
@@ -106,7 +107,7 @@ export class SymbolIndex {
     }
     const key = `${family} ${name}`;
     const found = this.#asked.get(key) ?? this.#known(family).table.get(name);
-    this.#asked.set(key, found);
+    if (found.users.length > USERS_OF_A_COMMON_NAME) this.#asked.set(key, found);
     return found;
   }
 
