@@ -4,7 +4,6 @@ import { digest } from '../core/digest.ts';
 import { pace } from '../core/pace.ts';
 import type { SourceFile, Subject } from '../core/subject.ts';
 import { BUILD } from '../core/version.ts';
-import { languageOf } from '../lang/languages.ts';
 import { versionOf } from '../ledger/entry.ts';
 import type { Project } from '../project/project.ts';
 import { applyRules } from '../rules/registry.ts';
@@ -28,8 +27,8 @@ const Edit = z.object({
 
 /** What follows from a file alone. */
 const Kept = z.object({
-  /** Left for a model. That code is inert can depend on the rest of the project, so it is proved each time. */
-  edits: z.array(Edit).optional(),
+  /** Whether the rest of the project depends on what this proves inert is asked each time. */
+  proof: z.object({ edits: z.array(Edit), why: z.string().optional() }).optional(),
   results: z
     .array(
       z.object({
@@ -88,19 +87,15 @@ export class FreeStage {
     const { subject, options, project, cache, mask } = this.means;
     const { key, kept, surveying } = await this.#take(file);
 
-    const decision: Decision = kept?.edits
-      ? { kind: 'read', edits: kept.edits }
-      : await triage(file, subject, options.focus);
+    const own = { proof: kept?.proof };
+    const decision = await triage(file, subject, options.focus, own);
     const found = kept ?? (await surveying) ?? (await survey({ ...this.#requestFor(file), wantsSyntax: false }));
     const results = found.results ?? (await applyRules(file, subject.config, subject.revision));
     const { after } = 'syntax' in found ? project.sides(file) : {};
     if (after && 'syntax' in found) after.knownSyntax = () => found.syntax;
     if (!kept && file.kind === 'text' && !options.dryRun) {
-      const isCode = file.change !== 'whole' && languageOf(file.path)?.functions.length;
-      const isAllLeft = decision.kind === 'read' && !decision.why && decision.edits.length === file.edits.length;
-      const edits = isCode && isAllLeft ? file.edits : undefined;
       const telling = found.results?.filter(({ findings, leads, note }) => findings.length || leads?.length || note);
-      await cache.set({ [key]: { edits, results: telling?.map((result) => masked(result, mask)) } });
+      await cache.set({ [key]: { ...own, results: telling?.map((result) => masked(result, mask)) } });
     }
 
     const notes = results.flatMap(({ note }) => note ?? []);

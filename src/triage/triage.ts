@@ -22,7 +22,7 @@ import { unreadable } from './wording.ts';
 const OWN_VERSION = "the project's own version number";
 
 /** Proves a file's change inert, or says how it is to be read. Doubt lets it through. */
-export async function triage(file: SourceFile, subject: Subject, focus: Focus): Promise<Decision> {
+export async function triage(file: SourceFile, subject: Subject, focus: Focus, kept: Kept = {}): Promise<Decision> {
   if (file.kind === 'binary') return triageBinary(file, subject, focus);
   if (file.kind !== 'text') return { kind: 'read', edits: file.edits };
 
@@ -41,7 +41,7 @@ export async function triage(file: SourceFile, subject: Subject, focus: Focus): 
   }
 
   const { edits, why } = isProvable(file, excerpts)
-    ? await prove(file, excerpts, subject, focus)
+    ? await prove(file, excerpts, subject, focus, kept)
     : { edits: file.edits };
   if (why && !changesMode(file)) return { kind: 'inert', why };
   const locked = lockChanges(file);
@@ -68,10 +68,21 @@ interface Proof {
   why?: string;
 }
 
+/** What the file's own text proves under this focus. Triage fills it in, and a caller may give it back to save parsing. */
+interface Kept {
+  proof?: Proof;
+}
+
 /** A proof from the file's own text, unless something elsewhere in the project depends on what changed. */
-async function prove(file: SourceFile, excerpts: Excerpt[], subject: Subject, focus: Focus): Promise<Proof> {
+async function prove(
+  file: SourceFile,
+  excerpts: Excerpt[],
+  subject: Subject,
+  focus: Focus,
+  kept: Kept,
+): Promise<Proof> {
   const reader = readerOf(file, focus);
-  const proof = await proveAlone(file, excerpts, reader);
+  const proof = (kept.proof ??= await proveAlone(file, excerpts, reader));
   if (!proof.why && proof.edits.length === file.edits.length) return proof;
   const isPage = proseFormatOf(file.path) !== undefined;
   const isNeeded =

@@ -38,8 +38,14 @@ function clueTest(words: Set<string>): (text: string) => boolean {
   return (text) => pattern.test(text) || (keys.size > 0 && (text.match(/\w+/g) ?? []).some((run) => keys.has(run)));
 }
 
-/** Which files load which of `paths`, from one search. Only files that hold one of the `clues` are looked at. */
-export async function findLoads(subject: Subject, paths: string[], clues: string[], loads: LoadTest): Promise<Load[]> {
+/** Which files load which of `paths`, from one search. Only files with `sign` and one of the `clues` are looked at. */
+export async function findLoads(
+  subject: Subject,
+  paths: string[],
+  clues: string[],
+  loads: LoadTest,
+  sign = /^/,
+): Promise<Load[]> {
   if (!paths.length) return [];
   const words = new Set([...clues, ...paths.map((path) => posix.parse(path).name)].filter(Boolean));
   const hasClue = clueTest(words);
@@ -54,7 +60,7 @@ export async function findLoads(subject: Subject, paths: string[], clues: string
   for await (const file of texts()) {
     await pace();
     if (file.isUnknown) for (const path of paths) found.push({ path, by: file.path });
-    if (file.isUnknown || !hasClue(file.text)) continue;
+    if (file.isUnknown || !sign.test(file.text) || !hasClue(file.text)) continue;
     const mentions = workingLines(file, hasClue)
       .flatMap(({ line, opener }) => findMentions(line, opener))
       .filter((mention) => candidatesFor(mention).length);

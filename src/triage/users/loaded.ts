@@ -6,7 +6,7 @@ import { pathsOf } from '../../input/compare.ts';
 import { isInDocs, isProjectPage, isProse, isStyleSheet, proseFormatOf } from '../../lang/path-roles.ts';
 import { aliasesOf, readByAgents } from './agents.ts';
 import { findLoads, type Load, placeClues } from './find-loads.ts';
-import { loadsAsText, loadsPage } from './loading.ts';
+import { loadsAsText, loadsPage, READS_TEXT } from './loading.ts';
 import { reachOf } from './mentions.ts';
 
 /** Styles and pictures are always loaded, and their own proofs allow for that. */
@@ -25,7 +25,7 @@ export async function isLoaded(file: SourceFile, subject: Subject): Promise<bool
 const loadedCode = memoizeWeakly(async (subject: Subject): Promise<Set<string>> => {
   const paths = subject.files.filter((file) => !isPage(file) && !isDrawn(file)).flatMap(pathsOf);
   const names = paths.map((path) => posix.basename(path));
-  const loads = await findLoads(subject, paths, names, loadsAsText);
+  const loads = await findLoads(subject, paths, names, loadsAsText, READS_TEXT);
   return new Set(loads.filter(({ by }) => !isProse(by)).map(({ path }) => path));
 });
 

@@ -23,7 +23,7 @@ const GIVES_TO_MODEL = /(?:prompt|instruction|context|\bread\b)[\w-]*["']?\s*[:=
 const GOES_ON = /^["'`]\s*[,/]\s*["'`][\w-]+\.\w+["'`]/;
 /** Frameworks look up names under these. */
 const RESOURCE_FOLDER = /^(?:resources|public|static|assets|data|content|src|app|wwwroot)$/i;
-const READS_TEXT =
+export const READS_TEXT =
   /read_?(?:file|text|all|to_string|string)|open\(|include_(?:str|bytes)|embed|get_contents|\b(?:raw|cat)\b/i;
 const DATA = /\.(?:jsonc?|ya?ml|toml|xml|ini|properties)$/;
 
