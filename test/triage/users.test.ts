@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { loadSubject } from '../../src/input/load.ts';
 import { triage } from '../../src/triage/triage.ts';
+import { cliReport } from '../support/cli.ts';
 import { repository } from '../support/workspace.ts';
 import { changed, sides, subjectOf } from './changes.ts';
 
@@ -184,4 +185,14 @@ it.each([
     const decisions = await Promise.all(subject.files.map((file) => triage(file, subject, 'security')));
     expect(decisions.map(({ kind }) => kind)).toEqual(kinds);
   }
+});
+
+it.skipIf(process.platform === 'win32')('ends although a link leads to the folder that holds it', async () => {
+  const { dir, git, write } = repository({ 'docs/a.md': 'Some words.\n' });
+  symlinkSync('.', join(dir, 'docs/latest'));
+  git('add', '--all');
+  git('commit', '--message', 'Link');
+  write({ 'docs/a.md': 'Other words.\n' });
+  const { metadata } = await cliReport(['diff', '--base', 'HEAD', '--offline', '--focus', 'security'], { cwd: dir });
+  expect(metadata.files).toMatchObject([{ path: 'docs/a.md', status: 'inert' }]);
 });

@@ -9,6 +9,9 @@ import { findLoads, type Load, placeClues } from './find-loads.ts';
 import { loadsAsText, loadsPage, READS_TEXT } from './loading.ts';
 import { reachOf } from './mentions.ts';
 
+/** A link to a folder above it gives a page ever longer paths. */
+const MOST_LINKS_IN_A_ROW = 3;
+
 /** Styles and pictures are always loaded, and their own proofs allow for that. */
 const isDrawn = ({ path }: SourceFile) => isStyleSheet(path) || path.endsWith('.svg');
 const isPage = ({ path, before, after }: SourceFile) => Boolean(proseFormatOf(path, (after ?? before)?.text ?? ''));
@@ -33,11 +36,18 @@ const loadedCode = memoizeWeakly(async (subject: Subject): Promise<Set<string>> 
 const loadedPages = memoizeWeakly(async (subject: Subject): Promise<Set<string>> => {
   const links = [...((await subject.links?.()) ?? [])];
   const seen = new Set(subject.files.filter(isPage).flatMap(pathsOf));
+  const hops = new Map<string, number>();
+  const linksTo = (path: string): Load[] => {
+    const taken = hops.get(path) ?? 0;
+    const aliases = taken < MOST_LINKS_IN_A_ROW ? aliasesOf(path, links) : [];
+    for (const alias of aliases) if (!seen.has(alias)) hops.set(alias, taken + 1);
+    return aliases.map((by) => ({ path, by }));
+  };
   const loads: Load[] = [];
   const loaded = new Set(await readByAgents(subject));
   for (let pages = [...seen]; pages.length;) {
     const found = [
-      ...pages.flatMap((path) => aliasesOf(path, links).map((by) => ({ path, by }))),
+      ...pages.flatMap(linksTo),
       ...(await findLoads(subject, pages, pages.flatMap(placeClues), (loader, mention, page) =>
         isProse(loader.path) ? reachOf(mention, page) === 'name' : loadsPage(loader, mention, page),
       )),
