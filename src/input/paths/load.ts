@@ -18,7 +18,7 @@ import { hasPrivateName, isPrivateFile } from '../private-files.ts';
 import { canBeProject, findRepository, NO_PROJECT, repositoryAt } from '../project-folder.ts';
 import { diskStore, hiding, openRevision } from '../revision.ts';
 import { settingsFrom, settingsOnDisk } from '../settings.ts';
-import { isMarkedUtf16, isText } from '../text.ts';
+import { isMarkedUtf16, isText, mayBeShellScript } from '../text.ts';
 import { EXCLUDED, NESTED_REPOSITORY, PRIVATE, skipped, unreviewed } from '../unread.ts';
 import { readWorkingFile } from '../working-file.ts';
 import { chooseProject, isSpelledAbsolute, nothingFound, resolveTarget, type Target } from './targets.ts';
@@ -187,7 +187,8 @@ async function read(entry: Found, place: string | undefined, encoding?: string):
     return leaveOut({ ...entry, afterMode: LINK_MODE }, 'a link, which is not followed');
   if ('bytes' in file && !isText(file.bytes, entry.path)) {
     // Source code that does not look like text would otherwise pass unseen.
-    const mustBeRead = entry.isNamed || languageOf(entry.path) || (!extname(entry.path) && isMarkedUtf16(file.bytes));
+    const mustBeRead =
+      entry.isNamed || languageOf(entry.path) || (mayBeShellScript(entry.path) && isMarkedUtf16(file.bytes));
     const cause = 'not a text file';
     return {
       ...(mustBeRead ? await mediaOrUnreviewed(entry, file.bytes, cause) : skipped(entry, cause)),
