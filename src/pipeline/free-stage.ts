@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import { Claim, type Lead } from '../core/claim.ts';
 import { digest } from '../core/digest.ts';
@@ -10,6 +11,7 @@ import { applyRules } from '../rules/registry.ts';
 import type { Cache } from '../store/cache.ts';
 import type { Decision } from '../triage/decision.ts';
 import { triage } from '../triage/triage.ts';
+import { stateFinder, watched } from './consulted.ts';
 import type { ReviewOptions } from './request.ts';
 import { startSurveyors, type Survey, survey, type Surveyors, type SurveyRequest } from './survey.ts';
 
@@ -25,7 +27,7 @@ const Edit = z.object({
   afterCount: z.number(),
 });
 
-/** What follows from a file alone. */
+/** What the free stage need not work out again for the same file. */
 const Kept = z.object({
   /** Whether the rest of the project depends on what this proves inert is asked each time. */
   proof: z.object({ edits: z.array(Edit), why: z.string().optional() }).optional(),
@@ -39,8 +41,12 @@ const Kept = z.object({
       }),
     )
     .optional(),
+  /** The other files that `results` rest on, if any. */
+  consulted: z.object({ extensions: z.array(z.string()), state: z.string() }).optional(),
 });
 type Kept = z.infer<typeof Kept>;
+
+type Ruled = Pick<Kept, 'consulted'> & { results: NonNullable<Kept['results']> };
 
 /** What the free stage learned about a file. */
 export interface Classified {
@@ -75,11 +81,15 @@ export class FreeStage {
   readonly #begun = new Map<SourceFile, Begun>();
   readonly #unbegun: SourceFile[];
   #charactersAhead = 0;
+  readonly #stateOf?: ReturnType<typeof stateFinder>;
   #surveyors?: Surveyors | null;
   #unkeptCharacters = 0;
 
   constructor(private readonly means: Means) {
-    this.#unbegun = means.subject.files.filter((file) => !file.unread).reverse();
+    const { files, revision, project } = means.subject;
+    this.#unbegun = files.filter((file) => !file.unread).reverse();
+    // A forge gives files one request at a time.
+    if (revision && isAbsolute(project)) this.#stateOf = stateFinder(means.project, revision);
   }
 
   /** Files are asked for in the subject's order. In a large review, other threads start on those that come next. */
@@ -89,13 +99,20 @@ export class FreeStage {
 
     const own = { proof: kept?.proof };
     const decision = await triage(file, subject, options.focus, own);
-    const found = kept ?? (await surveying) ?? (await survey({ ...this.#requestFor(file), wantsSyntax: false }));
-    const results = found.results ?? (await applyRules(file, subject.config, subject.revision));
-    const { after } = 'syntax' in found ? project.sides(file) : {};
-    if (after && 'syntax' in found) after.knownSyntax = () => found.syntax;
-    if (!kept && file.kind === 'text' && !options.dryRun) {
-      const telling = found.results?.filter(({ findings, leads, note }) => findings.length || leads?.length || note);
-      await cache.set({ [key]: { ...own, results: telling?.map((result) => masked(result, mask)) } });
+    const surveyed = kept
+      ? undefined
+      : ((await surveying) ?? (await survey({ ...this.#requestFor(file), wantsSyntax: false })));
+    const { after } = surveyed ? project.sides(file) : {};
+    if (after) after.knownSyntax = () => surveyed?.syntax;
+    const holding = kept && (await this.#resultsIfHolding(kept));
+    const { results, consulted } =
+      holding ?? (surveyed?.results ? { results: surveyed.results } : await this.#lookBeyond(file));
+    if (!holding && file.kind === 'text' && !options.dryRun) {
+      const telling = results.filter(({ findings, leads, note }) => findings.length || leads?.length || note);
+      const canBeKept = surveyed?.results ?? consulted;
+      await cache.set({
+        [key]: { ...own, consulted, results: canBeKept && telling.map((result) => masked(result, mask)) },
+      });
     }
 
     const notes = results.flatMap(({ note }) => note ?? []);
@@ -112,6 +129,20 @@ export class FreeStage {
 
   stop(): void {
     this.#surveyors?.stop();
+  }
+
+  async #resultsIfHolding({ results, consulted }: Kept): Promise<Ruled | undefined> {
+    const holds = !consulted || consulted.state === (await this.#stateOf?.(consulted.extensions));
+    return results && holds ? { results, consulted } : undefined;
+  }
+
+  /** Runs the rules with the project in reach. */
+  async #lookBeyond(file: SourceFile): Promise<Ruled> {
+    const { config, revision } = this.means.subject;
+    const asked = new Set<string>();
+    const results = await applyRules(file, config, revision && watched(revision, asked));
+    const extensions = [...asked];
+    return { results, consulted: this.#stateOf && { extensions, state: await this.#stateOf(extensions) } };
   }
 
   #requestFor(file: SourceFile): SurveyRequest {
@@ -148,7 +179,7 @@ export class FreeStage {
   }
 }
 
-function masked({ findings, leads, ...rest }: NonNullable<Kept['results']>[number], mask: (text: string) => string) {
+function masked({ findings, leads, ...rest }: Ruled['results'][number], mask: (text: string) => string) {
   const withNote = <Item extends { note: string }>(item: Item) => ({ ...item, note: mask(item.note) });
   const claims = findings.map((claim) => ({
     ...claim,

@@ -6,8 +6,6 @@ import { anyOf } from '../core/words.ts';
 import type { Masker } from '../secrets/masker.ts';
 import { Document } from './document.ts';
 
-const FILES_READ_AT_ONCE = 200;
-
 /** Every document of one review: the reviewed files, and the rest of the project as it is asked for. */
 export class Project {
   readonly #files: Map<string, SourceFile>;
@@ -43,18 +41,9 @@ export class Project {
     return text === undefined ? undefined : new Document(path, { text }, this.masker);
   }, this.#opened);
 
-  /** The texts of many files. Unlike `open`, it keeps none of them. */
-  async *texts(paths: string[]): AsyncGenerator<[path: string, text: string]> {
-    const textOf = async (path: string) =>
-      this.file(path) ? this.file(path)?.after?.text : this.subject.revision?.read(path);
-    for (let start = 0; start < paths.length; start += FILES_READ_AT_ONCE) {
-      const some = paths.slice(start, start + FILES_READ_AT_ONCE);
-      for (const [index, text] of (await Promise.all(some.map(textOf))).entries()) {
-        await pace();
-        if (text !== undefined) yield [some[index] ?? '', text];
-      }
-    }
-  }
+  /** A file's text as `open` would give it, without keeping the file. */
+  readonly textOf = async (path: string): Promise<string | undefined> =>
+    this.file(path) ? this.file(path)?.after?.text : this.subject.revision?.read(path);
 
   /** Lets go of every document, and of all that was worked out from it. Its syntax is shelved, as later batches use it. */
   forget(): void {

@@ -1,5 +1,6 @@
 import { groupBy } from '../core/group.ts';
 import { memoize, memoizeWeakly } from '../core/memoize.ts';
+import { readEach } from '../core/read-each.ts';
 import type { Import } from '../lang/language.ts';
 import { familyOf } from '../lang/languages.ts';
 import { blockName, headerOf } from '../lang/layout/headers.ts';
@@ -94,7 +95,7 @@ export class SymbolIndex {
     // Even then it goes through a search, because a remote revision limits what that may fetch.
     const clues = isFew ? list : this.#complete ? ['\n'] : [...new Set(list.map((name) => name.charAt(0)))];
     const wanted = this.#complete ? undefined : new Set(list);
-    for await (const [path, text] of this.project.texts(await this.project.search(clues, files)))
+    for await (const [path, text = ''] of readEach(await this.project.search(clues, files), this.project.textOf))
       table.add(path, namesIn(text, pattern, wanted));
     for (const name of list) searched.add(name);
     this.#complete?.add(family);

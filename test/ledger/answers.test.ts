@@ -240,8 +240,8 @@ test.each([
   expect((await work()).verdict).toBe('incomplete');
 });
 
-test('nor does such a script without an extension in a folder', async () => {
-  const { whole } = await project({ 'a.js': 'start();\n', run: Buffer.from('\xff\xfe\nreboot\n#\0\n', 'latin1') });
+test.each(['run', 'run.zsh'])('nor does %s in a folder', async (path) => {
+  const { whole } = await project({ 'a.js': 'start();\n', [path]: Buffer.from('\xff\xfe\nreboot\n#\0\n', 'latin1') });
   expect((await whole()).verdict).toBe('incomplete');
 });
 
@@ -268,4 +268,22 @@ test('a removed line that is added elsewhere is still shown as gone from its pla
   write({ 'a.js': `${routes}\n${guard}` });
   await whole();
   expect(prompts().at(-1)).toMatch(/^-\d+ +check\(input\)/m);
+});
+
+test("a rule's stored result ends when the file that calls it changes", async () => {
+  const route = (value) => `import { runReport } from './run.js';\napp.get('/', (req) => runReport(${value}));\n`;
+  const { write, whole } = await project({
+    'run.js':
+      "import { exec } from 'child_process';\nexport function runReport(name) {\n  exec('report ' + name);\n}\n",
+    'route.js': route("'daily'"),
+  });
+  const rulesAfter = async (files) => (
+    write(files),
+    (await whole({ offline: true }, ['run.js'])).findings.map(({ rule }) => rule)
+  );
+  expect([await rulesAfter({}), await rulesAfter({})]).toEqual([[], []]);
+  expect(await rulesAfter({ 'route.js': route('req.query.name') })).toEqual(['flow/command']);
+  expect(await rulesAfter({})).toEqual(['flow/command']);
+  expect(await rulesAfter({ 'route.js': route("'daily'") })).toEqual([]);
+  expect(await rulesAfter({ 'other.ts': route('req.query.name') })).toEqual(['flow/command']);
 });

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { memoize, once } from '../../core/memoize.ts';
 import { pace } from '../../core/pace.ts';
+import { readEach } from '../../core/read-each.ts';
 import type { Revision } from '../../core/subject.ts';
 import { copyTree } from '../../lang/flow/syntax.ts';
 import type { Sink } from '../../lang/flow/table.ts';
@@ -24,6 +25,7 @@ const MAX_HOPS = 2;
 // These bound the work for all the flows of one file. A search counts as so many characters read.
 const MAX_ASKED = 40;
 const MAX_READ_CHARACTERS = 600_000;
+const MAX_USERS_CHARACTERS = 3 * MAX_READ_CHARACTERS;
 const SEARCH_COST = 20_000;
 const APPLICATION_FILES = 100;
 const RUNS_CODE = ['command', 'code', 'template', 'deserialization'];
@@ -78,10 +80,15 @@ export class Callers {
     const paths = (await this.revision.list()).filter((path) => isWanted(path) && languageOf(path) && !isTest(path));
     const use = useOf(word);
     const found = await this.revision.search([word], paths);
-    const sources = await Promise.all(
-      found.map(async (path) => ({ path, text: (await this.revision.read(path)) ?? '' })),
-    );
-    return sources.filter(({ text }) => use.test(text));
+    const sources: Source[] = [];
+    let room = MAX_USERS_CHARACTERS;
+    for await (const [path, text = ''] of readEach(found, (each) => this.revision.read(each))) {
+      if (!use.test(text)) continue;
+      sources.push({ path, text });
+      // A common word is in most of a project, and only a little of that is analysed.
+      if ((room -= text.length) < 0) break;
+    }
+    return sources;
   }
 
   /** Where one of the files, or a caller of theirs, gives request data to the sink, as "path:line". */

@@ -1,8 +1,7 @@
-import type { Content, Revision, Subject } from '../../core/subject.ts';
+import { readEach } from '../../core/read-each.ts';
+import type { Content, Subject } from '../../core/subject.ts';
 import { isMissingFolder } from '../../input/objects.ts';
 import { languageOf } from '../../lang/languages.ts';
-
-const FILES_READ_AT_ONCE = 200;
 
 /** One version of a file, as far as it is known. */
 export interface FileText {
@@ -31,11 +30,8 @@ export async function projectPaths({ revision, base }: Subject): Promise<string[
   return (await (revision ?? base)?.list()) ?? [];
 }
 
-const textsOf = (revision: Revision | undefined, paths: string[]): Promise<FileText[]> =>
-  Promise.all(paths.map(async (path) => ({ path, text: (await revision?.read(path)) ?? '' })));
-
 export const readTexts = ({ revision, base }: Subject, paths: string[]): Promise<FileText[]> =>
-  textsOf(revision ?? base, paths);
+  Promise.all(paths.map(async (path) => ({ path, text: (await (revision ?? base)?.read(path)) ?? '' })));
 
 /** The project's files that pass the test and hold one of the strings. They come in turn, as they may be most of it. */
 export async function* eachTextHolding(
@@ -46,7 +42,7 @@ export async function* eachTextHolding(
   for (const revision of [subject.revision ?? subject.base, subject.excluded].filter((part) => part !== undefined)) {
     const among = (await revision.list()).filter(isSearched);
     const found = await revision.search(strings, among);
-    while (found.length) yield* await textsOf(revision, found.splice(0, FILES_READ_AT_ONCE));
+    for await (const [path, text = ''] of readEach(found, (each) => revision.read(each))) yield { path, text };
     for await (const { path, text } of revision.passedOver?.(among) ?? []) {
       if (text === undefined && (languageOf(path) || isMissingFolder(path)))
         yield { path, text: strings.join('\n'), isUnknown: true };
