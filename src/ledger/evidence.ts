@@ -37,5 +37,6 @@ export function documentAt(path: string, evidence: Evidence): Document | undefin
 /** Whether a file is known to exist no more. Without a project, that is known only of those that a diff deletes. */
 export function isGone(path: string, evidence: Evidence): boolean {
   const file = evidence.fileAt(path);
-  return (file ? !file.unread : evidence.hasProject && evidence.outside.has(path)) && !documentAt(path, evidence);
+  if (file) return !file.unread && file.change === 'deleted';
+  return evidence.hasProject && evidence.outside.has(path) && !documentAt(path, evidence);
 }

@@ -4,6 +4,7 @@ import { type Case, mayBearOn, recheck } from '../analysis/recheck.ts';
 import { type Claim, stands } from '../core/claim.ts';
 import { short } from '../core/digest.ts';
 import { byId, type Entry, idOf } from '../core/entry.ts';
+import type { SourceFile } from '../core/subject.ts';
 import { basisAt, quoteAt, sameBase, versionOf, versionsOf } from '../ledger/entry.ts';
 import { clueTo } from '../ledger/whereabouts.ts';
 import { type Answers, groundsHold, lookUpsHold } from '../plan/answer.ts';
@@ -68,6 +69,8 @@ export async function recheckOpen(
     const earlier = balance.earlier.get(id);
     // When another suspect has become its cause, the versions of the first say nothing any more.
     const was = earlier?.suspects?.includes(entry.cause) ? { ...earlier, versions: entry.versions } : earlier;
+    // A model that is shown none of a finding's code could only guess that it is gone.
+    if (was && isUnreadable(project.file(entry.finding.file))) continue;
     const judged = await asJudgedNow(project, entry, was, round);
     entries.set(id, judged);
     const isFoundAgain = entry.judgedIn === round && !was?.fixedBy;
@@ -108,6 +111,8 @@ export async function recheckOpen(
     notes: error ? [`Open findings could not be checked against the latest changes: ${error.message}`] : [],
   };
 }
+
+const isUnreadable = (file?: SourceFile) => file && !file.after && file.change !== 'deleted';
 
 /** Whether a finding's file was edited by a commit that this review does not cover, so that no unit has the edit. */
 function hasUnseenEdits(project: Project, was: Entry, { cause, finding, versions }: Entry): boolean {

@@ -287,3 +287,12 @@ test("a rule's stored result ends when the file that calls it changes", async ()
   expect(await rulesAfter({ 'route.js': route("'daily'") })).toEqual([]);
   expect(await rulesAfter({ 'other.ts': route('req.query.name') })).toEqual(['flow/command']);
 });
+
+test('a finding stays open when its file turns binary', async () => {
+  const { write, work } = await project({ 'a.js': js('a', 'go();') });
+  write({ 'a.js': js('a', 'bug();') });
+  await work({ sessionId: 's' });
+  write({ 'a.js': js('a', 'bug();') + '\0'.repeat(100) });
+  const { stillOpen, fixed } = await work({ sessionId: 's' });
+  expect([stillOpen.length, fixed]).toEqual([1, []]);
+});
