@@ -23,9 +23,10 @@ const OFFICIAL_INSTALLER =
 
 /** A downloader and its arguments, up to the end of its command. */
 const DOWNLOAD = new RegExp(`${DOWNLOADER.source}([^|;&)]{0,500})(?=[|;)]|&&|$)`, 'gi');
-const OFFICIAL_ADDRESS = new RegExp(
-  String.raw`^${OFFICIAL_INSTALLER.source}(?:/(?!\.)(?:[\w.-]|\$\{?(?=\w*(?:VERSION|MAJOR)\b)|\})+)*/?$`,
-);
+/** Setup scripts often take a version from a variable. Its value is not known here, and is left to the model. */
+const VERSION = String.raw`\$(?=\w*(?:VERSION|MAJOR)\b)|\$\{\w*(?:VERSION|MAJOR)\}`;
+const STEP = String.raw`/(?![^/]*\.\.|\.)(?:[\w.-]|${VERSION})+`;
+const OFFICIAL_ADDRESS = new RegExp(`^${OFFICIAL_INSTALLER.source}(?:${STEP})*/?$`);
 /** Options that fetch nothing else, and their values. */
 const PLAIN_OPTION =
   /^(?:-[fsSLqOo]+-?|-|--(?:proto|tlsv[\d.]+|fail|silent|show-error|location|quiet|retry)|=https|\d{1,2}|-[uU]se[bB]\w*)$/;
@@ -42,7 +43,9 @@ const withoutOfficial = (command: string): string =>
     const rest = words.filter(
       (word, index) => !PLAIN_OPTION.test(word) && word !== '>' && !output.test(words[index - 1] ?? ''),
     );
-    return rest.length === 1 && !/[(`]/.test(args) && OFFICIAL_ADDRESS.test(rest[0] ?? '') ? '' : download;
+    // In a substitution, in quotes, or after a backslash or ">", what seemed to end the command may not.
+    const isWhole = !/[(`]|[\\>]$/.test(args) && !/["']/.test(args.replace(/"[^"]*"|'[^']*'/g, ''));
+    return rest.length === 1 && isWhole && OFFICIAL_ADDRESS.test(rest[0] ?? '') ? '' : download;
   });
 
 const PLAIN_HTTP = /\b(?:curl|wget|iwr|irm)\b[^|;&]{0,200}http:\/\/(?!localhost|127\.)/;
