@@ -44,7 +44,7 @@ const withoutOfficial = (command: string): string =>
       (word, index) => !PLAIN_OPTION.test(word) && word !== '>' && !output.test(words[index - 1] ?? ''),
     );
     // In a substitution, in quotes, or after a backslash or ">", what seemed to end the command may not.
-    const isWhole = !/[(`]|[\\>]$/.test(args) && !/["']/.test(args.replace(/"[^"]*"|'[^']*'/g, ''));
+    const isWhole = !/[(`]|\\(?!\s)|>$/.test(args) && !/["']/.test(args.replace(/"[^"]*"|'[^']*'/g, ''));
     return rest.length === 1 && isWhole && OFFICIAL_ADDRESS.test(rest[0] ?? '') ? '' : download;
   });
 

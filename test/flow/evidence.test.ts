@@ -204,6 +204,7 @@ describe('what a guard proves', () => {
     path    if (!x.startsWith('..')) fs.readFileSync(path.join(ROOT, x))
     path    const f = x.slice(1); if (f.startsWith('public/')) fs.readFileSync(f)
     path    const f = decodeURIComponent(path.normalize(x)); if (f.startsWith('/static/')) fs.readFileSync(f)
+    path    const f = ROOT + '/' + path.normalize(x); if (f.startsWith(ROOT)) fs.readFileSync(f)
     path    if (x.startsWith(ROOT)) fs.readFileSync(x)
     -       const f = path.normalize(x); if (f.startsWith('/uploads/')) fs.readFileSync(f)
     -       if (x.startsWith('https://a.example/')) fetch(x)

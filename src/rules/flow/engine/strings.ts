@@ -18,7 +18,8 @@ export function concat(all: Value[]): Value {
   for (const part of parts) {
     for (const taint of part.taints) {
       const before = parts.length > 1 ? clip(text + (taint.before ?? '')) : taint.before;
-      taints.push({ ...safeFor(taint, ['nosql']), before });
+      // A normalised path may start with "..", which text in front puts in the middle.
+      taints.push({ ...safeFor(taint, ['nosql']), before, isNormalised: text === '' && taint.isNormalised });
     }
     text = clip(text + (part.text ?? HOLE));
   }
