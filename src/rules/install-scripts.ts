@@ -1,6 +1,7 @@
 import { additionTest } from '../core/added-lines.ts';
 import type { Lead } from '../core/claim.ts';
 import { splitLines } from '../core/lines.ts';
+import { withoutOfficial } from './official-installers.ts';
 import { DOWNLOADER, runsDownload } from './remote-code.ts';
 import type { Rule, RuleFinding } from './rule.ts';
 
@@ -18,36 +19,6 @@ const HOOK_FILES = [
 const SETUP_FILES =
   /(?:^|\.)(?:docker|container)file(?:\.[\w-]+)?$|^(?:gnu)?makefile$|^justfile$|(?:install|setup|bootstrap)[\w-]*(?:\.(?:sh|bash|zsh|ps1|bat|cmd|py|rb))?$/;
 const OTHER_SCRIPTS = /\.(?:sh|bash|zsh|ps1|ya?ml|mk|tf)$/;
-const OFFICIAL_INSTALLER =
-  /https:\/\/(?:sh\.rustup\.rs|get\.docker\.com|(?:deb|rpm)\.nodesource\.com|astral\.sh|bun\.sh|deno\.land\/(?:x\/install\/)?install\.sh|get\.pnpm\.io|install\.python-poetry\.org|bootstrap\.pypa\.io|getcomposer\.org|get\.sdkman\.io|get\.helm\.sh|mise\.run|pyenv\.run|dot\.net|aka\.ms|raw\.githubusercontent\.com\/(?:nvm-sh|Homebrew|golangci|helm))(?![\w.@:-])/;
-
-/** A downloader and its arguments, up to the end of its command. */
-const DOWNLOAD = new RegExp(`${DOWNLOADER.source}([^|;&)]{0,500})(?=[|;)]|&&|$)`, 'gi');
-/** Setup scripts often take a version from a variable. Its value is not known here, and is left to the model. */
-const VERSION = String.raw`\$(?=\w*(?:VERSION|MAJOR)\b)|\$\{\w*(?:VERSION|MAJOR)\}`;
-const STEP = String.raw`/(?![^/]*\.\.|\.)(?:[\w.-]|${VERSION})+`;
-const OFFICIAL_ADDRESS = new RegExp(`^${OFFICIAL_INSTALLER.source}(?:${STEP})*/?$`);
-/** Options that fetch nothing else, and their values. */
-const PLAIN_OPTION =
-  /^(?:-[fsSLqOo]+-?|-|--(?:proto|tlsv[\d.]+|fail|silent|show-error|location|quiet|retry)|=https|\d{1,2}|-[uU]se[bB]\w*)$/;
-
-/** Takes out each download whose only address is an official installer's. Any other word could be a second address. */
-const withoutOfficial = (command: string): string =>
-  command.replace(DOWNLOAD, (download: string, args: string) => {
-    const words = args
-      .replace(/["']/g, '')
-      .split(/[\s\\]+/)
-      .filter(Boolean);
-    // wget's -O takes a file's name, and curl's takes none.
-    const output = /^wget/i.test(download) ? /^(?:-q?O|>)$/ : /^(?:-[fsSL]*o|>)$/;
-    const rest = words.filter(
-      (word, index) => !PLAIN_OPTION.test(word) && word !== '>' && !output.test(words[index - 1] ?? ''),
-    );
-    // In a substitution, in quotes, or after a backslash or ">", what seemed to end the command may not.
-    const isWhole = !/[(`]|\\(?!\s)|>$/.test(args) && !/["']/.test(args.replace(/"[^"]*"|'[^']*'/g, ''));
-    return rest.length === 1 && isWhole && OFFICIAL_ADDRESS.test(rest[0] ?? '') ? '' : download;
-  });
-
 const PLAIN_HTTP = /\b(?:curl|wget|iwr|irm)\b[^|;&]{0,200}http:\/\/(?!localhost|127\.)/;
 
 const MANIFESTS = new Map([
