@@ -24,12 +24,13 @@ const PLAIN_VALUE = /^[\w./=-]+$/;
 
 function fetchesOnlyOfficial(download: string, args: string): boolean {
   const [, alone, withValue] = OPTIONS.find(([program]) => program.test(download)) ?? [];
-  // Only quotes around a whole word are taken off. A word with any other quote or escape matches nothing below.
+  // Only quotes around a whole word are taken off, and a quoted ">" redirects nothing.
+  // A word with any other quote or escape matches nothing below.
   const words = args
     .replace(/\s\\(?=\s)/g, ' ')
     .trim()
     .split(/\s+/)
-    .map((word) => word.replace(/^(["'])(.+)\1$/, '$2'));
+    .map((word) => word.replace(/^(["'])([^>]+)\1$/, '$2'));
   let isOfficial = false;
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
     if (OFFICIAL_ADDRESS.test(word)) isOfficial = true;
