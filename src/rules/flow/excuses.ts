@@ -30,7 +30,7 @@ function isVoid({ at, frame, scope }: Site, label: string): boolean {
   const name = /\w+(?=\W*$)/.exec(label)?.[0] ?? '';
   const refuses = (condition: Span) => {
     const since = frame.at.bare.slice(condition.end - frame.at.start, at.start - frame.at.start);
-    const mayBeReplaced = new RegExp(String.raw`\b${name}\b[^;(]{0,200}?(?<![=!<>])=(?!=)`).test(since);
+    const mayBeReplaced = since.includes(name);
     // Anything can be invalid or expired, but only a credential is unauthorized.
     const isAboutIt = new RegExp(`unauthori|${name}`, 'i').test(condition.bare);
     return REFUSED.test(condition.bare) && isAboutIt && !mayBeReplaced;
