@@ -24,7 +24,7 @@ export const toPosix = (path: string): string => (sep === '/' ? path : path.repl
 export const isProjectPath = (path: string): boolean =>
   path !== '' && !/^([a-z]:)?[\\/]|(^|[\\/])(\.\.?|\.git)([\\/]|$)/i.test(path) && !path.includes('\0');
 
-function attempt<T>(action: () => T): T | undefined {
+export function attempt<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch {
